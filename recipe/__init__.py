@@ -1,0 +1,1 @@
+"""Design a machine-learning loss, and measure that it means what you asked for."""

@@ -1,0 +1,49 @@
+"""The errors that recipe raises on purpose. Anything else is a bug."""
+
+import difflib
+from collections.abc import Iterable
+
+Key = tuple[str | int, ...]
+
+
+class InputError(Exception):
+    """Bad usage or bad input, with the likely fix and where in a spec it lies."""
+
+    def __init__(self, message: str, hint: str = "", *, key: Key = (), line: int | None = None) -> None:
+        super().__init__(message)
+        self.message = message
+        self.hint = hint
+        self.key = key
+        self.line = line
+
+    def __str__(self) -> str:
+        return f"{self.message} {self.hint}".strip()
+
+    def at(self, *key: str | int) -> "InputError":
+        """The same error, placed under `key` unless it already has a place."""
+        self.key = self.key or key
+        return self
+
+
+class FormulaError(InputError):
+    """A formula that cannot be read or run."""
+
+
+class NothingFitsError(Exception):
+    """The answers are sound, but no loss here means what they ask for."""
+
+
+def suggest(word: object, known: Iterable[str]) -> str:
+    """The likely fix for a mistyped name."""
+    names = list(known)
+    if close := difflib.get_close_matches(str(word)[:80].lower(), names, n=1):
+        return f"Did you mean `{close[0]}`?"
+    if not names:
+        return "It takes none."
+    return f"Choose from: {', '.join(names[:24])}{', ...' if len(names) > 24 else '.'}"
+
+
+def quote(value: object) -> str:
+    """A user's value, short enough for a message."""
+    text = " ".join(str(value).split())
+    return f"`{text[:57]}...`" if len(text) > 60 else f"`{text}`"

@@ -1,0 +1,1 @@
+"""The formula language: parse it, differentiate it, run it with numpy, rewrite it, print it."""

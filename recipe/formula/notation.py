@@ -1,0 +1,120 @@
+"""Formulas printed as mathematics, for a terminal or a page."""
+
+import ast
+from collections.abc import Mapping
+
+from recipe.formula.graph import Node, ordered
+from recipe.formula.syntax import OPERATORS, parse
+
+_GREEK = {"alpha": "α", "beta": "β", "gamma": "γ", "delta": "δ", "epsilon": "ε", "mu": "μ", "pi": "π"}
+_SYMBOLS = {**_GREEK, "inf": "∞", "level": "τ"}
+_FUNCTIONS = {"sigmoid": "σ", "sum": "Σ", "sqrt": "√", "lgamma": "log Γ", "ndtr": "Φ", "log_ndtr": "log Φ"}
+_FUNCTIONS |= {"log_sigmoid": "log σ", "maximum": "max", "minimum": "min", "amax": "max", "digamma": "ψ"}
+_INFIX = {
+    "logical_or": (" or ", 1),
+    "logical_and": (" and ", 2),
+    "less": (" < ", 3),
+    "less_equal": (" ≤ ", 3),
+    "greater": (" > ", 3),
+    "greater_equal": (" ≥ ", 3),
+    "equal": (" = ", 3),
+    "not_equal": (" ≠ ", 3),
+    "add": (" + ", 4),
+    "subtract": (" − ", 4),
+    "multiply": ("·", 6),
+    "times": ("·", 6),
+    "divide": (" / ", 6),
+}
+_SIGN, _POWER, _ATOM = 5, 7, 8
+_SUPERSCRIPTS = {"2": "²", "3": "³", "4": "⁴"}
+_UNWRITTEN = ("expand", "like", "number", "positive")
+_LONGEST = 400
+
+Printed = tuple[str, int]  # The text, and how tightly it binds.
+
+
+def _within(part: Printed, binding: int) -> str:
+    text, own = part
+    if own <= 3 < binding:
+        return f"[{text}]"  # A condition used as a number: 1 if true, else 0.
+    return text if own >= binding else f"({text})"
+
+
+def _write(op: str, parts: list[Printed]) -> Printed:
+    if op in _UNWRITTEN:
+        return parts[0]
+    if op in _INFIX:
+        sign, binding = _INFIX[op]
+        strict = op in ("subtract", "divide") or (binding == 4 and parts[1][1] == _SIGN)
+        right = _within(parts[1], max(binding + strict, 6 if strict else 0))
+        return sign.join([_within(parts[0], min(binding, _SIGN)), right]), binding
+    first = parts[0][0] if parts else ""
+    match op:
+        case "negative":
+            return "−" + _within(parts[0], 6), _SIGN
+        case "logical_not":
+            return f"not {_within(parts[0], 3)}", 2
+        case "power":
+            raised = _SUPERSCRIPTS.get(parts[1][0], "^" + _within(parts[1], _ATOM))
+            return _within(parts[0], _ATOM) + raised, _POWER
+        case "abs":
+            return f"|{first}|", _ATOM
+        case "norm":
+            return f"‖{first}‖", _ATOM
+        case "pick" if len(parts) == 2:
+            return f"{_within(parts[0], _ATOM)}[{parts[1][0]}]", _ATOM
+        case "where" if len(parts) == 3:
+            return f"{{{parts[1][0]} if {first}, else {parts[2][0]}}}", _ATOM
+    return f"{_FUNCTIONS.get(op, op)}({', '.join(text for text, _ in parts)})", _ATOM
+
+
+def _figure(value: float) -> Printed:
+    return f"{value:.6g}".replace("inf", "∞").replace("-", "−", value < 0), _SIGN if value < 0 else _ATOM
+
+
+def _expression(tree: ast.expr) -> Printed:
+    match tree:
+        case ast.Constant(value=int() | float() as value):
+            return _figure(value)
+        case ast.Name(id=name):
+            return _SYMBOLS.get(name, name), _ATOM
+        case ast.BinOp(left=left, op=op, right=right) | ast.Compare(left=left, ops=[op], comparators=[right]):
+            return _write(OPERATORS[type(op)], [_expression(left), _expression(right)])
+        case ast.UnaryOp(op=sign, operand=operand):
+            return _write(OPERATORS[type(sign)], [_expression(operand)])
+        case ast.BoolOp(op=joint, values=values):
+            word, binding = _INFIX[OPERATORS[type(joint)]]
+            return word.join(_within(_expression(value), binding) for value in values), binding
+        case ast.Call(func=ast.Name(id=name), args=args):
+            return _write(name, [_expression(arg) for arg in args])
+    return f"({ast.unparse(tree)})", _ATOM
+
+
+def symbol(name: str) -> str:
+    """How a name appears in printed mathematics."""
+    return _SYMBOLS.get(name, name)
+
+
+def as_math(text: str, result: str = "L") -> str:
+    """A formula, line by line."""
+    script = parse(text)
+    lines = (*script.lines, (result, script.result))
+    return "\n".join(f"{symbol(name)} = {_expression(value)[0]}" for name, value in lines)
+
+
+def node_as_math(root: Node, names: Mapping[str, Node]) -> str | None:
+    """A derived expression, in terms of the formula's own names. None if it is too long to help."""
+    printed: dict[Node, Printed] = {}
+    named = {node: name for name, node in names.items() if node.args}
+    for node in ordered([root]):
+        if node in named:
+            printed[node] = symbol(named[node]), _ATOM
+        elif node.op == "constant":
+            printed[node] = _figure(float(node.detail))
+        elif node.op == "input":
+            printed[node] = symbol(str(node.detail)), _ATOM
+        else:
+            text, binding = _write("sum" if node.op == "total" else node.op, [printed[a] for a in node.args])
+            printed[node] = text[: _LONGEST + 1], binding
+    text = printed[root][0]
+    return text if len(text) <= _LONGEST else None

@@ -1,0 +1,145 @@
+"""A loss as data, and the graphs that follow from it."""
+
+import ast
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from recipe.errors import FormulaError, suggest
+from recipe.formula.evaluate import shared_inputs
+from recipe.formula.graph import ONE, ZERO, Node, apply, build, constant, ordered, variable
+from recipe.formula.primitives import CONSTANTS
+from recipe.formula.syntax import parse
+from recipe.loss.shapes import Uses, infer_label, infer_outputs
+from recipe.targets.structures import COLUMNS, Dims, Signature, is_log_probability, resolve, target_named
+
+Value = float | list[float] | list[list[float]]
+ROWS = variable("rows")  # One zero per example: it gives a value shared by the batch its batch axis.
+
+
+@dataclass(frozen=True)
+class Graph:
+    value: Node  # One number per example.
+    count: Node  # The example's share of the denominator: the mean is sum(value) / max(sum(count), 1).
+    names: dict[str, Node]  # The formula's named lines.
+
+
+@dataclass(frozen=True)
+class Loss:
+    """Everything needed to run a loss. Shapes that are left out are read from the formula."""
+
+    name: str
+    target: str
+    formula: str
+    params: Mapping[str, Value] = field(default_factory=dict)
+    outputs: Mapping[str, Dims] = field(default_factory=dict)
+    learned: Mapping[str, Dims] = field(default_factory=dict)
+    label: Dims | None = None
+    size: int | None = None
+    predict: str | None = None  # Raw outputs to the prediction or decision. The first output, if None.
+    density: str | None = None  # The log-probability of `y`, for a loss that predicts a distribution.
+    penalty: str | None = None  # A prior's cost on the model's `weights`, added once to the summed loss.
+
+    @cached_property
+    def _uses(self) -> Uses:
+        return Uses(parse(self.formula))
+
+    @cached_property
+    def output_dims(self) -> dict[str, Dims]:
+        target_named(self.target)
+        return dict(self.outputs) or infer_outputs(self._uses, self.target)
+
+    @cached_property
+    def data_dims(self) -> dict[str, Dims]:
+        """`y` and the other columns that the formula or its prediction reads."""
+        read = [name for text in (self.formula, self.predict) if text for name in parse(text).free_names]
+        first = next(iter(self.output_dims.values()))
+        dims: dict[str, Dims] = {}
+        if "y" in read:
+            inferred = infer_label(self._uses, self.target, self.output_dims, set(self.params))
+            dims["y"] = inferred if self.label is None else self.label
+        for name in read:
+            if name in COLUMNS and name not in {*self.params, *self.output_dims, *self.learned}:
+                dims[name] = first if COLUMNS[name].per_item else ()
+        along = any("mask" in loose for loose, _ in self._uses.on_an_axis()) or self._uses.calls("ctc")
+        if "mask" in dims and along:
+            dims["mask"] = first[:1]
+        return dims
+
+    @cached_property
+    def inputs(self) -> dict[str, Node]:
+        """The node for each output, learned parameter, data column and parameter."""
+        dims = {**self.output_dims, **self.learned, **self.data_dims}
+        nodes = {name: variable(name, len(shape), boolean=name == "mask") for name, shape in dims.items()}
+        if clash := sorted(nodes.keys() & self.params.keys()):
+            raise FormulaError(f"`{clash[0]}` is an input of the formula, so it cannot also be a parameter.")
+        return nodes | shared_inputs(self.params)[0]
+
+    @cached_property
+    def _scope(self) -> dict[str, Node]:
+        scope = dict(self.inputs)
+        if "mask" in self.data_dims:
+            # Whatever lies in a padded slot, even NaN, is replaced before the formula can touch it.
+            over = self.data_dims["mask"]
+            for name, dims in (self.output_dims | self.data_dims).items():
+                if name != "mask" and dims[: len(over)] == over:
+                    scope[name] = apply("where", scope["mask"], scope[name], self._filler(name))
+        aliases = {f"z{position}": scope[name] for position, name in enumerate(self.output_dims, 1)}
+        if len(aliases) == 1:
+            aliases["z"] = aliases["z1"]
+        return aliases | scope
+
+    def _filler(self, name: str) -> Node:
+        if name in COLUMNS:
+            return constant(COLUMNS[name].neutral)
+        if name == "y":
+            return ONE if target_named(self.target).open_below else ZERO
+        return constant(-1) if is_log_probability(name) else ZERO
+
+    def build(self, text: str) -> tuple[Node, dict[str, Node]]:
+        """Any formula over this loss's inputs, such as `predict`: its result and its named lines."""
+        script = parse(text)
+        for name in script.free_names:
+            if name not in self._scope and name not in CONSTANTS:
+                close = suggest(name, [*self._scope, "y", *COLUMNS])
+                raise FormulaError(
+                    f"The formula uses `{name}`, which is not defined.",
+                    (close if close.startswith("Did") else "The model's output is `z` and the target is `y`.")
+                    + " If it is a parameter, give it a value.",
+                )
+        return build(script, self._scope)
+
+    @cached_property
+    def graph(self) -> Graph:
+        value, names = self.build(self.formula)
+        count = names.get("count", ONE)
+        if value.rank or count.rank:
+            raise FormulaError(
+                "The formula gives a vector for each example, not one number.", "Reduce it with `sum` or `mean`."
+            )
+        if not {self.inputs[name] for name in self.output_dims} & set(ordered([value])):
+            raise FormulaError("The formula does not use the model's output, `z`.")
+        return Graph(apply("like", value, ROWS), count, names)
+
+    @cached_property
+    def signature(self) -> Signature:
+        lengths = [len(value) for value in self.params.values() if isinstance(value, list)]
+        size = lengths[0] if lengths else self.size or target_named(self.target).size
+        numbers: list[Any] = [value for value in self.params.values() if not isinstance(value, list)]
+        numbers += [node.value for node in self._uses.nodes() if isinstance(node, ast.Constant)]
+        outputs, learned, data = (
+            {name: resolve(dims, size) for name, dims in group.items()}
+            for group in (self.output_dims, self.learned, self.data_dims)
+        )
+        return Signature(
+            self.target,
+            outputs,
+            learned,
+            data,
+            size=size,
+            coupled=any(node.op.startswith("batch_") for node in ordered([self.graph.value])),
+            landmarks=tuple(sorted({float(abs(number)) for number in numbers if 0 < abs(number) < np.inf})),
+        )
