@@ -257,7 +257,9 @@ def translate(tree: ast.expr, scope: Mapping[str, Node], trusted: bool = False) 
                 return apply("where", walk(test), walk(body), walk(other))
             case ast.Call(func=ast.Name(id=name), args=args, keywords=[]):
                 if not trusted and name not in FUNCTIONS:
-                    raise FormulaError(f"The formula calls `{name}`, which is unknown.", suggest(name, FUNCTIONS))
+                    raise FormulaError(
+                        f"The formula calls `{name}`, which is unknown.", suggest(name, FUNCTIONS)
+                    )
                 return call(name, *map(walk, args))
         raise FormulaError("Functions in a formula take no keyword arguments.")
 

@@ -98,7 +98,7 @@ PRIMITIVES: dict[str, Primitive] = {
     "sum": Primitive("reduce", lambda x: x.sum(axis=-1), ("spread(g, a)",)),
     "mean": Primitive("reduce", lambda x: x.mean(axis=-1), ("spread(g, a) / length(a)",)),
     "norm": Primitive("reduce", k.norm, ("times(a, g / out)",)),
-    "logsumexp": Primitive("reduce", k.logsumexp, ("times(g, softmax(a))",)),
+    "logsumexp": Primitive("reduce", k.logsumexp, ("times(g, softmax(a))",), gates=True),
     "amax": _inner("reduce", lambda x: x.max(axis=-1), "where(a == out, g / sum(a == out), 0)"),
     "argmax": Primitive("reduce", k.argmax, (None,)),
     "softmax": Primitive("along", k.softmax, ("times(out, g - sum(times(out, g)))",)),
@@ -164,7 +164,9 @@ AXIS_FUNCTIONS = ("others", "distances")
 CONSTANTS = {"pi": float(np.pi), "inf": float("inf")}
 
 FUNCTIONS = sorted(
-    {name for name, row in PRIMITIVES.items() if row.public} | {name for name, _ in MACROS} | {*AXIS_FUNCTIONS}
+    {name for name, row in PRIMITIVES.items() if row.public}
+    | {name for name, _ in MACROS}
+    | {*AXIS_FUNCTIONS}
 )
 # What a gradient check must hold fixed, because no gradient passes through it by design.
 HELD_FIXED = ("stop_gradient", "rank")

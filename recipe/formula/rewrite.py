@@ -54,7 +54,13 @@ class _Inliner(ast.NodeTransformer):
         if not isinstance(node.func, ast.Name) or node.func.id not in self.parts or node.args:
             return node
         part = parse(self.parts[node.func.id])
-        scope = {str(word.arg): self.define(str(word.arg), word.value) for word in node.keywords}
+        read = [name for tree in (*dict(part.lines).values(), part.result) for name in names_in(tree)]
+        scope = {
+            str(word.arg): self.define(f"adjusted_{word.arg}", word.value)
+            if read.count(str(word.arg)) > 1
+            else word.value
+            for word in node.keywords
+        }
         count = None
         for name, value in part.lines:
             value = _substitute(value, scope)

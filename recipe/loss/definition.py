@@ -11,7 +11,7 @@ import numpy as np
 from recipe.errors import FormulaError, suggest
 from recipe.formula.evaluate import shared_inputs
 from recipe.formula.graph import ONE, ZERO, Node, apply, build, constant, ordered, variable
-from recipe.formula.primitives import CONSTANTS
+from recipe.formula.primitives import CONSTANTS, HELD_FIXED
 from recipe.formula.syntax import parse
 from recipe.loss.shapes import Uses, infer_label, infer_outputs
 from recipe.targets.structures import COLUMNS, Dims, Signature, is_log_probability, resolve, target_named
@@ -118,7 +118,8 @@ class Loss:
         count = names.get("count", ONE)
         if value.rank or count.rank:
             raise FormulaError(
-                "The formula gives a vector for each example, not one number.", "Reduce it with `sum` or `mean`."
+                "The formula gives a vector for each example, not one number.",
+                "Reduce it with `sum` or `mean`.",
             )
         if not {self.inputs[name] for name in self.output_dims} & set(ordered([value])):
             raise FormulaError("The formula does not use the model's output, `z`.")
@@ -130,6 +131,8 @@ class Loss:
         size = lengths[0] if lengths else self.size or target_named(self.target).size
         numbers: list[Any] = [value for value in self.params.values() if not isinstance(value, list)]
         numbers += [node.value for node in self._uses.nodes() if isinstance(node, ast.Constant)]
+        nodes = ordered([self.graph.value])
+        held = set(ordered(node for node in nodes if node.op in HELD_FIXED))
         outputs, learned, data = (
             {name: resolve(dims, size) for name, dims in group.items()}
             for group in (self.output_dims, self.learned, self.data_dims)
@@ -140,6 +143,7 @@ class Loss:
             learned,
             data,
             size=size,
-            coupled=any(node.op.startswith("batch_") for node in ordered([self.graph.value])),
+            coupled=any(node.op.startswith("batch_") for node in nodes),
+            holds=any(self.inputs[name] in held for name in outputs),
             landmarks=tuple(sorted({float(abs(number)) for number in numbers if 0 < abs(number) < np.inf})),
         )

@@ -56,7 +56,9 @@ class Evaluator:
         return {**self._params, **batch, "rows": np.zeros(rows_in(batch))}
 
     def _named(self, batch: Batch, slopes: list[Array]) -> Batch:
-        return {name: _spread(g, batch[name].shape) for name, g in zip(self.signature.free, slopes, strict=True)}
+        return {
+            name: _spread(g, batch[name].shape) for name, g in zip(self.signature.free, slopes, strict=True)
+        }
 
     def value(self, batch: Batch, dtype: Any = np.float64, held_at: Batch | None = None) -> Array:
         """Each example's loss. With `held_at`, ranks and stopped gradients keep the values they have there."""

@@ -9,6 +9,7 @@ from recipe.formula.syntax import Script, names_in
 from recipe.targets.structures import TARGETS, Dims
 
 _POSITIONAL = re.compile(r"z[1-9]")
+_ROWS = "the other rows"  # An axis that comes from the batch, and so says nothing about any input.
 _ON_AN_AXIS = {
     *(name for name, row in PRIMITIVES.items() if row.kind in ("reduce", "along")),
     *AXIS_FUNCTIONS,
@@ -35,6 +36,8 @@ class Uses:
             case ast.Name(id=name):
                 return self._loose.get(name, {name})
             case ast.Call(func=ast.Name(id=name), args=args):
+                if name in ("batch_others", "batch_dots"):
+                    return {_ROWS}
                 reduces = name in PRIMITIVES and PRIMITIVES[name].kind == "reduce"
                 if reduces or name in ("pick", "length") or (name in ("max", "min") and len(args) == 1):
                     return set()
@@ -56,7 +59,7 @@ class Uses:
                 case ast.Call(func=ast.Name(id=name), args=[first, *rest]):
                     if name in _ON_AN_AXIS or (name in ("max", "min") and not rest):
                         found.append((self._unreduced(first), self.inputs(first)))
-        return found
+        return [(loose, every) for loose, every in found if _ROWS not in loose]
 
     def as_class_number(self) -> bool:
         """`y` picks an entry, or is compared with positions."""
@@ -71,7 +74,11 @@ def infer_outputs(uses: Uses, target: str) -> dict[str, Dims]:
     names = [f"z{position}" for position in range(1, last + 1)] or ["z"]
     reduced = {name for loose, _ in uses.on_an_axis() for name in loose}
     vector = structure.output
-    if target == "ordinal" and uses.calls("index") and not (uses.calls("softmax") or uses.calls("log_softmax")):
+    if (
+        target == "ordinal"
+        and uses.calls("index")
+        and not (uses.calls("softmax") or uses.calls("log_softmax"))
+    ):
         vector = ("K-1",)  # One output for each boundary between grades.
     always = bool(structure.label) or structure.family == "embedding"
     return {name: vector if always or name in reduced else () for name in names}

@@ -31,7 +31,7 @@ def _toward(margins: Array, right: Array, wrong: Array) -> Array:
 def _classes(signature: Signature) -> Path:
     size, z = signature.size, signature.first
     shape = signature.outputs[z]
-    labels = np.array([0, size - 1] if shape or size == 2 and not signature.learned else [size - 1])
+    labels = np.array([0, size - 1] if shape or (size == 2 and not signature.learned) else [size - 1])
     right = one_hot(labels, size)
     examples = complete(signature, len(labels), {"y": right if signature.data.get("y") else labels})
     if "teacher" in examples:

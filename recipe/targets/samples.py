@@ -108,7 +108,10 @@ def degenerate(signature: Signature, rows: int = 4) -> dict[str, Batch]:
         cases["all labels and outputs tied"] = cases["all outputs zero"] | {"y": tied["y"]}
         if structure.high == 1:
             cases["all labels 1"] = filled(y=1.0)
-        if signature.family in ("number", "shape") and signature.data["y"] == signature.outputs[signature.first]:
+        if (
+            signature.family in ("number", "shape")
+            and signature.data["y"] == signature.outputs[signature.first]
+        ):
             cases["an exact fit"] = base | {signature.first: base["y"]}
     if "mask" in base:
         cases["an empty mask"] = filled(mask=0)

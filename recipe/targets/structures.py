@@ -10,7 +10,9 @@ from recipe.formula.kernels import Array
 Dims = tuple[int | str, ...]  # Per example. K: classes, items or components; T: steps or points; D: features.
 Shape = tuple[int, ...]
 Batch = dict[str, Array]  # Outputs, learned parameters and data by name, each with one row per example.
-Family = Literal["number", "binary", "classes", "flags", "ranking", "preference", "embedding", "sequence", "shape"]
+Family = Literal[
+    "number", "binary", "classes", "flags", "ranking", "preference", "embedding", "sequence", "shape"
+]
 
 
 @dataclass(frozen=True)
@@ -62,14 +64,16 @@ class Column:
 
 COLUMNS: dict[str, Column] = {
     "mask": Column("true where an entry is real, false where it is padding or missing", 1, 1, 1),
-    "event": Column("1 if y was seen exactly, 0 if it is only a bound; with several causes, 1, 2, ...", 1, 0, 1),
+    "event": Column(
+        "1 if y was seen exactly, 0 if it is only a bound; with several causes, 1, 2, ...", 1, 0, 1
+    ),
     "weight": Column("how much the row counts", 1, 0.5, 2),
     "exposure": Column("the time or size over which y built up", 1, 0.25, 2),
     "trials": Column("the number of tries behind y successes", 40, 40, 60),
     "label_variance": Column("the known variance of the label's own error", 0, 0, 2),
     "width": Column("the true value lies from y to y + width", 0.1, 0.5, 2),
     "cap": Column("the most that could have been recorded on this row, such as the stock", 1e30, 50, 100),
-    "cutoff": Column("rows at or below this value were never recorded", 1e-3, 0.01, 0.05),
+    "cutoff": Column("rows below this value were never recorded", 1e-3, 0.01, 0.05),
     "under_cost": Column("this row's cost of predicting too low, or of a miss", 1, 1, 4),
     "over_cost": Column("this row's cost of predicting too high, or of a false alarm", 1, 1, 4),
     "teacher": Column("the teacher model's logits", 0, -3, 3, per_item=True),
@@ -93,6 +97,7 @@ class Signature:
     data: dict[str, Shape]  # `y` first, if it is read at all.
     size: int
     coupled: bool = False  # Rows see each other, so batches cannot be joined or split.
+    holds: bool = False  # The gradient holds ranks or other values fixed, so it is not the value's own slope.
     landmarks: tuple[float, ...] = ()  # The loss's own constants: scales at which its behavior may change.
 
     @property

@@ -1,0 +1,26 @@
+name: Class weights
+aliases: [balanced, class_weighted]
+source: scikit-learn, class_weight
+order: 1
+origin: decision
+derivation: Each class's examples are weighted by what missing one costs, which moves the decision to the best threshold.
+targets: [binary, multiclass]
+formula: (y * positive_weight + (1 - y)) * loss()
+params:
+  positive_weight: {default: 49, above: 0, from: [cost_miss / cost_false_alarm, (1 - rare_share) / rare_share], about: "The weight of a yes. Balanced weights use (1 - share) / share; the default is that for 2%."}
+  shares: {default: [0.9, 0.05, 0.05], above: 0, from: [class_shares / sum(class_shares)], about: "Each class's share of the training data."}
+predicts: {probability: predict(), balanced: z > 0, cost: z > 0}
+variants:
+  multiclass:
+    formula: loss() / (length(shares) * pick(shares, y))
+    predicts: {probability: predict(), balanced: argmax(z)}
+minimizer: the best decision under the weights, with the odds multiplied by them
+assumptions:
+  - Only the decision is used, at the default threshold. Moving the threshold too would count the weights twice.
+breaks:
+  - The outputs are no longer probabilities. Balanced weights turn a true 2% into 50%.
+fits:
+  - {goal: balanced, base: {goal: label}, needs: [log_likelihood], only: [binary_cross_entropy, cross_entropy]}
+  - {target: binary, cost_shape: fixed, base: {goal: label, cost_shape: null}, only: [binary_cross_entropy], rank: 2}
+tempting:
+  - {goal: probability, labels: exact, only: [binary_cross_entropy, cross_entropy]}

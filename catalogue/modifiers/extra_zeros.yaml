@@ -1,0 +1,18 @@
+name: Zero inflation
+aliases: [zero_inflated]
+source: Lambert (1992), zero-inflated Poisson regression
+order: 4
+derivation: Some rows are zero for a separate reason, and the rest follow the count model, which has zeros of its own.
+targets: [count]
+adds_outputs: {zero_logit: []}
+formula: where(y == 0, -logaddexp(log_sigmoid(zero_logit), log_sigmoid(-zero_logit) - nll()), nll() + softplus(zero_logit))
+is_likelihood: true
+predict: sigmoid(-zero_logit) * predict()
+minimizer: the chance of a separate zero, and the distribution of the other counts
+assumptions:
+  - A separate cause really makes some rows zero. zero_logit is its log-odds.
+breaks:
+  - Where the rate is low, the two kinds of zero can hardly be told apart.
+fits:
+  - {goal: distribution, spread: extra_zeros, base: {spread: steady}, needs: [count_likelihood]}
+  - {goal: distribution, spread: extra_zeros, base: {spread: overdispersed}, needs: [count_likelihood], rank: 1}

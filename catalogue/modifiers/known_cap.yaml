@@ -1,0 +1,14 @@
+name: Capped at a known level
+aliases: [censored_quantile]
+source: Powell (1986), censored regression quantiles
+order: 5
+derivation: A quantile of capped values is the capped quantile, so the prediction is capped too before it is compared.
+targets: [unbounded]
+formula: loss(z=min(z, cap))
+assumptions:
+  - "`cap` is known on every row, also where it was not reached. No shape of distribution is assumed."
+  - Among similar rows, the cap is sometimes above the quantile that you want.
+breaks:
+  - A prediction above a row's cap gets no gradient from it, so start low.
+fits:
+  - {labels: lower_bound, goal: [median, quantile, cost], base: {labels: exact}, needs: [order_statistic], rank: 1}

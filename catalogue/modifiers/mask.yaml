@@ -1,0 +1,21 @@
+name: Unchecked labels left out
+aliases: [masked]
+source: The likelihood of the labels that were observed
+order: 5
+derivation: A label that was never checked says nothing, so it is left out and not counted as a no.
+targets: [tabular, angle, multilabel, mask]
+formula: |
+  count = mask
+  where(mask, loss(), 0)
+variants:
+  multilabel: &each_one
+    formula: |
+      count = sum(mask)
+      sum(where(mask, element(), 0))
+  mask: *each_one
+assumptions:
+  - Whether a label was checked says nothing about its value.
+breaks:
+  - If people tag only what they see, the unchecked labels are mostly noes and the fit comes out too high.
+fits:
+  - {labels: some_missing, base: {labels: exact}}

@@ -1,0 +1,11 @@
+name: Row weights
+aliases: [weighted, sample_weight]
+source: scikit-learn, sample_weight
+order: 6
+derivation: Each row counts in proportion to its `weight`.
+targets: [tabular, angle, multilabel, mask, box, ranking, preference]
+formula: weight * loss()
+assumptions:
+  - The weights are set without looking at the label.
+breaks:
+  - Weights that depend on the label move the minimizer.

@@ -1,0 +1,12 @@
+name: Truncated from below
+source: statsmodels, TruncatedLFPoisson, and its continuous counterpart
+order: 5
+derivation: Rows below the cutoff were never seen, so each likelihood is divided by the chance of being seen.
+targets: [unbounded]
+formula: loss() + log_sf(y=cutoff)
+assumptions:
+  - Every row at or above its `cutoff` was recorded, and none below it.
+breaks:
+  - Everything below the cutoff is inferred from the assumed shape.
+fits:
+  - {labels: truncated, goal: [mean, median, quantile, distribution, cost], base: {labels: exact, goal: distribution, cost_shape: null}}

@@ -1,0 +1,14 @@
+name: Logarithmic score
+chapter: 8
+origin: decision
+derivation: It is the one score that rewards honest probabilities while looking only at the outcome that happened.
+shares: [binary_cross_entropy, cross_entropy]
+targets: [binary, multiclass]
+minimizer: the probability of each class
+assumptions:
+  - You want probabilities reported honestly, whatever produced the outcomes.
+breaks:
+  - It is cross-entropy by another argument, so it trains the very same model.
+claims: {convex: true, smooth: true}
+fits:
+  - {goal: probability, rank: 3}

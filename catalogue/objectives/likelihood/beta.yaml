@@ -1,0 +1,28 @@
+name: Beta likelihood
+aliases: [beta_regression]
+source: statsmodels, BetaModel
+origin: likelihood
+derivation: A share strictly between 0 and 1 follows a beta distribution with a predicted mean and precision.
+targets: [fraction]
+outputs: {z: [], precision: []}
+# lgamma(a) is written as lgamma(a + 1) - log(a), which stays finite as a underflows.
+formula: |
+  share = clip(y, 1e-6, 1 - 1e-6)
+  total = softplus(precision) + 0.001
+  a = total * sigmoid(z)
+  b = total * sigmoid(-z)
+  log_beta = lgamma(a + 1) + lgamma(b + 1) - lgamma(total) - 2 * log(total) + softplus(z) + softplus(-z)
+  log_beta - (a - 1) * log(share) - (b - 1) * log1p(-share)
+constant: "0"
+predicts: {distribution: sigmoid(z), mean: sigmoid(z)}
+output: sigmoid(z) is the mean, and softplus(precision) + 0.001 the sum of the two shape parameters.
+minimizer: the beta distribution closest to the outcomes
+assumptions:
+  - No share is exactly 0 or 1.
+breaks:
+  - An exact 0 or 1 is moved in by 1e-6 to stay finite, and then pulls on the fit far too hard.
+claims: {convex: false, smooth: true}
+fits:
+  - {goal: distribution, spread: bounded, rank: 1}
+tempting:
+  - {goal: mean, labels: exact, because: "It cannot take a share of exactly 0 or 1, and its mean is biased when the shape is not a beta."}

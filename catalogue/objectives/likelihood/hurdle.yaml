@@ -1,0 +1,30 @@
+name: Hurdle likelihood
+aliases: [two_part, zero_inflated_lognormal]
+source: Mullahy (1986); statsmodels, HurdleCountModel
+origin: likelihood
+derivation: One part decides whether the outcome is zero, and another how large it is if not.
+targets: [count, nonnegative]
+outputs: {z: [], zero_logit: []}
+formula: where(y == 0, softplus(-zero_logit), softplus(zero_logit) + exp(z) - y * z + log_poisson_tail(1, z))
+constant: lgamma(y + 1)
+predicts:
+  distribution: exp(z - log_poisson_tail(1, z) - softplus(zero_logit))
+variants:
+  nonnegative:
+    outputs: {z: [], log_scale: [], zero_logit: []}
+    formula: |
+      u = times(log(where(y > 0, y, 1)) - z, exp(-log_scale))
+      where(y == 0, softplus(-zero_logit), softplus(zero_logit) + u**2 / 2 + log_scale)
+    constant: where(y > 0, log(where(y > 0, y, 1)) + log(2 * pi) / 2, 0)
+    predicts:
+      distribution: sigmoid(-zero_logit) * exp(z + exp(2 * log_scale) / 2)
+output: zero_logit is the log-odds of a zero, and z the log size of what is not zero.
+minimizer: the chance of a zero, and the distribution of the rest
+assumptions:
+  - Counts above zero follow a Poisson shape; amounts above zero are log-normal.
+breaks:
+  - All zeros are put down to one cause, even those that a low rate would explain.
+claims: {convex: null, smooth: true}
+fits:
+  - {target: nonnegative, goal: distribution, spread: extra_zeros, rank: 1}
+  - {target: count, goal: distribution, spread: extra_zeros, rank: 3}

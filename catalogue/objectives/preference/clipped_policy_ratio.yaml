@@ -1,0 +1,24 @@
+name: Clipped policy ratio
+aliases: [ppo, grpo]
+source: Schulman et al. (2017), with the group baseline of Shao et al. (2024)
+origin: surrogate
+derivation: The policy earns its expected score.
+surrogate: {of: the expected score, breaks: known only through samples from an older policy, pattern: metric-aware gradients, gives_up: any gain from moving far in one round}
+targets: [preference]
+outputs: {logp: [K]}
+formula: |
+  advantage = y - mean(y)
+  shift = logp - old
+  -mean(advantage * exp(where(advantage >= 0, min(shift, log1p(epsilon)), max(shift, log1p(-epsilon)))))
+params:
+  epsilon: {default: 0.2, above: 0, below: 1, about: "How far a reply's probability may move, as a ratio, before its gain stops counting."}
+predicts: {policy: logp}
+output: logp holds the policy's log-probabilities of several replies sampled for one prompt, and y their scores.
+minimizer: a policy one bounded step better than the one that sampled
+assumptions:
+  - The samples are renewed every few steps.
+breaks:
+  - The clip removes the reward for moving far, but does not stop it.
+claims: {convex: false, smooth: false}
+fits:
+  - {labels: scorer, goal: policy, rank: 2}

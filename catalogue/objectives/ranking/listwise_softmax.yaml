@@ -1,0 +1,18 @@
+name: Listwise softmax loss
+aliases: [listnet]
+source: rax, softmax_loss
+origin: likelihood
+derivation: Each unit of relevance is a draw of that item from a softmax over its list.
+targets: [ranking]
+formula: -sum(times(y, log_softmax(where(mask, z, -1e30))))
+predicts: {order: z}
+output: z holds one score for each item.
+traits: [linear_in_labels]
+minimizer: the log of each item's expected label, up to a shift
+assumptions:
+  - Labels are amounts from 0 up, so grade 2 is worth twice grade 1.
+breaks:
+  - It does not know how many places anyone looks at.
+claims: {convex: true, smooth: true}
+fits:
+  - {goal: [top, order, cost], rank: 2}

@@ -1,0 +1,18 @@
+name: Cauchy loss
+aliases: [lorentzian]
+source: SciPy, the `cauchy` loss of least_squares
+origin: likelihood
+derivation: Cauchy noise expects far-out values, so their pull fades with distance.
+targets: [numeric]
+formula: scale**2 / 2 * log1p(((y - z) / scale)**2)
+params:
+  scale: {default: 1, above: 0, from: [2.385 * typical_error], about: "The miss that pulls hardest. Use 2.4 times an ordinary miss."}
+predicts: {mean: z, median: z}
+minimizer: the center of the densest cluster
+assumptions:
+  - The good points form one symmetric cluster, and are the majority.
+breaks:
+  - It is not convex, so start from a fit under Huber's loss.
+claims: {convex: false, smooth: true}
+fits:
+  - {target: unbounded, goal: [mean, median], extremes: errors, rank: 4}

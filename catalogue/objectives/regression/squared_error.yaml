@@ -1,0 +1,28 @@
+name: Squared error
+aliases: [mse, l2, rmse, least_squares]
+chapter: 4
+origin: likelihood
+derivation: Gaussian noise of constant width makes the negative log-likelihood a squared error.
+targets: [numeric, angle, categorical, box, point_set]
+formula: (y - z)**2
+predicts: {mean: z}
+variants:
+  binary: {predicts: {probability: z}}
+  box: {formula: mean(loss())}
+  point_set: {formula: mean(sum(loss()))}
+traits: [mean_deviance, gaussian_mean]
+minimizer: the mean
+assumptions:
+  - A miss of a given size matters equally whether the value is small or large.
+  - The noise has a finite variance. It need not be Gaussian for the mean to come out right.
+breaks:
+  - One wild label can move the fit as far as it likes.
+claims: {convex: true, smooth: true}
+fits:
+  - {target: [real, positive], goal: mean, rank: 1}
+  - {target: [nonnegative, count, fraction, duration], goal: mean, rank: 4}
+tempting:
+  - {target: numeric, goal: [median, quantile, ratio, mode, distribution, interval]}
+  - {target: unbounded, goal: mean, extremes: errors}
+  - {target: [angle, multiclass, box, point_set]}
+  - {target: ordinal, goal: probability}

@@ -1,0 +1,30 @@
+name: Discrete hazard likelihood
+aliases: [discrete_hazard_nll, logistic_hazard]
+source: Gensheimer and Narasimhan (2019), a discrete-time survival model
+origin: likelihood
+derivation: In each period that a subject reaches, it either ends or goes on. A survivor counts for the periods that it got through.
+targets: [duration]
+formula: |
+  period = index(z) + 1
+  ended = (period == ceil(y)) * event
+  sum((period <= ceil(y)) * (softplus(z) - ended * z))
+density: -sum((period <= ceil(y)) * (softplus(z) - (period == ceil(y)) * z))
+params:
+  level: {default: 0.5, above: 0, below: 1, from: [level, cost_under / (cost_under + cost_over)], about: "The quantile to read off the survival curve."}
+predicts:
+  distribution: -expm1(cumsum(log_sigmoid(-z)))
+  median: 1 + sum(cumsum(log_sigmoid(-z)) > log(0.5))
+  quantile: 1 + sum(cumsum(log_sigmoid(-z)) > log1p(-level))
+  mean: 1 + sum(exp(cumsum(log_sigmoid(-z))))
+output: z has one entry for each period, the log-odds of ending in it if still going.
+minimizer: the chance of ending in each period, and so the whole survival curve
+assumptions:
+  - Time is counted in periods, so y = 3 is the third. A survivor's y is the last period that it completed.
+  - Why a subject left the study says nothing about its risk.
+breaks:
+  - It knows nothing beyond the last period, so a mean or quantile that lies past it is cut short.
+claims: {convex: true, smooth: true}
+fits:
+  - {labels: lower_bound, goal: [median, mean, quantile, distribution], spread: no_shape, rank: 1}
+  - {labels: lower_bound, cost_shape: per_unit, spread: no_shape, rank: 1}
+  - {goal: distribution, spread: no_shape, rank: 1}

@@ -1,0 +1,414 @@
+# A condition maps answers to their allowed values; a list of conditions needs any one of them.
+#   applies  when the answer makes sense at all      ask      when the wizard puts the question
+#   binding  a loss must say that it handles any answer but the default
+# The default, and "not sure", is the first choice that applies, unless the question is `required`.
+groups:
+  numeric: [real, positive, nonnegative, count, fraction, duration]
+  unbounded: [real, positive, nonnegative, count, duration]
+  above_zero: [positive, duration]
+  categorical: [binary, multiclass, ordinal]
+  tabular: [real, positive, nonnegative, count, fraction, duration, binary, multiclass, ordinal]
+  partial: [lower_bound, upper_bound, interval, truncated]
+
+steps:
+  - What are you predicting?
+  - What makes a prediction good?
+  - Is there a natural probability model?
+  - If not, what does a mistake cost?
+  - Can that be trained on?
+  - What stands in for it?
+  - What does the loss mean?
+  - Does it survive the edge cases?
+  - Does it already exist, and does it work on your data?
+
+questions:
+  - key: target
+    step: 1
+    ask_as: What does one right answer look like?
+    required: true
+    choices:
+      - {value: real, says: A number of either sign, example: "temperature, profit"}
+      - {value: positive, says: An amount above zero, example: "price, delivery time"}
+      - {value: nonnegative, says: An amount that is often zero, example: "claim cost, rainfall"}
+      - {value: count, says: A count, example: "units sold, visits"}
+      - {value: fraction, says: A share from 0 to 1, example: "conversion rate"}
+      - {value: binary, says: Yes or no, example: "fraud, churn"}
+      - {value: multiclass, says: One of several classes, example: "species, topic"}
+      - {value: ordinal, says: One of several ordered grades, example: "1 to 5 stars, severity"}
+      - {value: multilabel, says: Any number of tags, example: "genres of a film"}
+      - {value: duration, says: The time until something happens, example: "failure, cancellation"}
+      - {value: angle, says: A direction or a point in a cycle, example: "bearing, time of day"}
+      - {value: ranking, says: An order of items, example: "search, recommendations"}
+      - {value: preference, says: A reply that people would prefer, example: "tuning a chat model"}
+      - {value: embedding, says: A vector that finds similar items, example: "semantic search, faces"}
+      - {value: sequence, says: A sequence of tokens, example: "text, a transcript"}
+      - {value: mask, says: A region of an image, example: "an organ in a scan"}
+      - {value: box, says: A box around an object, example: "object detection"}
+      - {value: point_set, says: Points in no particular order, example: "a 3D scan"}
+
+  - key: labels
+    step: 1
+    ask_as: What do you have as the right answer?
+    binding: true
+    choices:
+      - {value: grades, says: A grade for each item, example: "judged useless to perfect", when: {target: ranking}}
+      - {value: full_order, says: The whole order, example: "race results", when: {target: ranking}}
+      - {value: clicks, says: Clicks on lists we showed, example: "top slots get seen more", when: {target: ranking}}
+      - {value: views, says: Only what people viewed or bought, example: "no dislikes", when: {target: ranking}}
+      - {value: matches, says: Only pairs that match, example: "question and answer", when: {target: embedding}}
+      - {value: pairs, says: A better and a worse reply, example: "chosen and rejected", when: {target: preference}}
+      - {value: pairs, says: Pairs marked alike or not, example: "duplicate or not", when: {target: embedding}}
+      - {value: triplets, says: "An item, a match and a non-match", example: "mined negatives", when: {target: embedding}}
+      - {value: classes, says: A class for each item, example: "whose face it is", when: {target: embedding}}
+      - {value: scores, says: A similarity score for each pair, example: "from 0 to 1", when: {target: embedding}}
+      - {value: thumbs, says: Single replies marked good or bad, example: "thumbs up or down", when: {target: preference}}
+      - {value: scorer, says: A program that scores any reply, example: "unit tests, a reward model", when: {target: preference}}
+      - value: exact
+        says: The true answer for each example
+        example: as recorded
+        when: {target: [tabular, angle, multilabel, sequence, mask, box, point_set]}
+      - {value: unaligned, says: "The tokens in order, but not when", example: "audio and its transcript", when: {target: sequence}}
+      - {value: error_bar, says: A value with its own error bar, example: "lab measurements", when: {target: [real, positive, nonnegative]}}
+      - {value: successes, says: Successes out of known tries, example: "3 clicks in 40 views", when: {target: [fraction, count]}}
+      - {value: lower_bound, says: 'Sometimes only "at least this much"', example: "sold out, still running", when: {target: unbounded}}
+      - {value: upper_bound, says: 'Sometimes only "at most this much"', example: "below a detection limit", when: {target: [real, positive, nonnegative, duration]}}
+      - {value: interval, says: Only a range that it lies in, example: "income bands, between visits", when: {target: [real, positive, duration]}}
+      - {value: truncated, says: Small cases are missing altogether, example: "claims below a deductible", when: {target: [real, positive, count, duration]}}
+      - {value: competing, says: "Which of several endings came first, if any", example: "repaid or defaulted", when: {target: duration}}
+      - {value: group_mean, says: Only each group's average, example: "a class's mean score", when: {target: [real, positive, nonnegative, fraction]}}
+      - {value: group_total, says: Only each group's total, example: "a building's meter", when: {target: [real, positive, nonnegative, count]}}
+      - {value: some_wrong, says: "Labels, but some are wrong", example: "crowd-sourced, scraped", when: {target: [binary, multiclass, preference]}}
+      - {value: some_missing, says: "Labels, but some were never checked", example: "partly annotated", when: {target: [multilabel, mask]}}
+      - {value: downsampled, says: Only a sample of the noes or zeros, example: "5% of non-clicks kept", when: {target: [binary, count, nonnegative]}}
+      - {value: positives_only, says: Confirmed yeses and an unchecked pile, example: "known fraud", when: {target: binary}}
+      - {value: soft, says: A probability for each class, example: "vote shares", when: {target: [binary, multiclass]}}
+      - {value: teacher, says: A larger model's scores, example: "distillation", when: {target: [multiclass, ranking]}}
+
+  - key: keep_rate
+    step: 1
+    ask_as: What share of the noes or zeros did you keep?
+    example: "0.05"
+    applies: {labels: downsampled}
+    required: true
+    number: {above: 0, max: 1}
+
+  - key: noise_rate
+    step: 1
+    ask_as: About what share of the labels is wrong?
+    example: "0.3"
+    applies: {labels: some_wrong}
+    number: {above: 0, below: 0.5}
+    unsure: You were not sure how many labels are wrong, so the loss limits their pull and does not correct for them.
+
+  - key: positive_share
+    step: 1
+    ask_as: About what share of the unchecked pile is really a yes?
+    example: "0.2"
+    applies: {labels: positives_only}
+    required: true
+    number: {above: 0, below: 1}
+
+  - key: goal
+    step: 2
+    ask_as: What will you do with the prediction?
+    required: true
+    choices:
+      - {value: mean, says: "Add predictions up, or use one as an average", example: "weekly demand, expected claims", asked: the mean, when: {target: numeric}}
+      - {value: mean, says: Point the average way, example: "wind direction", asked: the mean direction, when: {target: angle}}
+      - {value: median, says: Quote a typical value, example: "house price, lifetime", asked: the median, when: {target: numeric}}
+      - {value: quantile, says: Set a level that is rarely exceeded, example: "safety stock, a deadline", asked: a quantile, when: {target: numeric}}
+      - {value: ratio, says: Be within a small factor at any size, example: "2x off is always as bad", asked: small relative errors, when: {target: [above_zero, nonnegative, count]}}
+      - {value: interval, says: Give a range that usually holds, example: "80% of the time", asked: an interval, when: {target: numeric}}
+      - {value: probability, says: Know each ending's chance by a date, example: "default within a year", asked: each ending's chance, when: {labels: competing}}
+      - {value: distribution, says: Know the chance of every value, example: "error bars, tail risk", asked: the whole distribution, when: {target: [numeric, angle]}}
+      - {value: mode, says: Pick one of several valid answers, example: "left or right, never between", asked: one of the likely values, when: {target: [real, positive]}}
+      - {value: order, says: Sort by who ends first, example: "riskiest patients", asked: the order, when: {target: duration}}
+      - {value: distribution, means: probability, says: Know the chance of each grade, example: "chance of 5 stars", when: {target: ordinal}}
+      - {value: median, says: Quote a typical grade, example: "as few grades off as possible", asked: the median grade, when: {target: ordinal}}
+      - {value: mean, says: Quote an average grade, example: "3.7 stars", asked: the mean grade, when: {target: ordinal}}
+      - {value: overlap, says: Overlap the true region, example: "Dice, IoU", asked: the best overlap, when: {target: [mask, box]}}
+      - {value: probability, says: Read it as a chance or a rate, example: "risk scores, expected totals", asked: probabilities, when: {target: [binary, multiclass, multilabel]}}
+      - {value: probability, says: "Read pixels as chances, or add them up", example: "a tumor's volume", asked: probabilities, when: {target: mask}}
+      - {value: label, says: Be right as often as possible, example: "accuracy", asked: the likeliest label, when: {target: [categorical, multilabel, mask]}}
+      - {value: cost, says: Act on it; some mistakes cost more, example: "stock to order, alerts to raise", asked: the lowest cost, when: {target: [numeric, categorical]}}
+      - {value: order, says: Sort examples by it, example: "ROC area", asked: the order, when: {target: [binary, multilabel]}}
+      - {value: balanced, says: "Catch each class equally, rare or not", example: "average recall", asked: the best average recall, when: {target: [binary, multiclass]}}
+      - {value: f_score, says: Trade precision against recall, example: "F1", asked: the best F-score, when: {target: binary}}
+      - {value: detection, says: Rank a few objects above a flood of background, example: "dense detectors", asked: the order, when: {target: [binary, multilabel]}}
+      - {value: top, says: Get the first few places right, example: "NDCG, a short list", asked: the best top of the list, when: {target: ranking}}
+      - {value: order, says: Get the whole order right, example: "every pair counts", asked: the order, when: {target: ranking}}
+      - {value: probability, says: Know the chance that one beats another, example: "match odds", asked: win probabilities, when: {target: ranking, labels: full_order}}
+      - {value: cost, says: Lower a cost of my own on the order, example: "reciprocal rank", asked: the lowest cost, when: {target: ranking, labels: grades}}
+      - {value: policy, says: Tune the model toward better replies, example: "alignment", asked: a better policy, when: {target: preference}}
+      - {value: reward, says: Train a model that scores replies, example: "a reward model", asked: a reward, when: {target: preference, labels: [pairs, some_wrong]}}
+      - {value: similarity, says: Find similar items, example: "nearest neighbors", asked: similar items close together, when: {target: embedding}}
+      - {value: distribution, means: probability, says: Write or transcribe sequences, example: "replies, transcripts", when: {target: sequence}}
+      - {value: match, says: Reproduce the shape, example: "in any point order", asked: the same shape, when: {target: point_set}}
+      - {value: other, says: Something else, example: "you can bring a formula", asked: something else}
+      # Accepted in a spec, and left out of the menu to keep it short.
+      - {value: expectile, asked: an expectile, when: {target: numeric}}
+      - {value: quantiles, asked: several quantiles, when: {target: numeric}}
+      - {value: samples, asked: a set of scenarios, when: {target: numeric}}
+      - {value: probability, asked: probabilities, when: {target: [ordinal, sequence]}}
+      - {value: probability, means: mean, when: {target: fraction}}
+      - {value: probability, means: mean, when: {labels: successes}}
+      - {value: probability, means: distribution, when: {target: duration}}
+      - {value: distribution, means: probability, when: {target: [binary, multiclass, multilabel, mask]}}
+      - {value: distribution, means: probability, when: {target: ranking, labels: full_order}}
+      - {value: mean, means: probability, when: {target: binary}}
+      - {value: label, means: probability, when: {target: sequence}}
+      - {value: order, means: similarity, when: {target: embedding}}
+      - {value: order, means: reward, when: {target: preference, labels: [pairs, some_wrong]}}
+      - {value: probability, means: reward, when: {target: preference, labels: [pairs, some_wrong]}}
+
+  - key: level
+    step: 2
+    ask_as: How often should the truth fall at or below the prediction?
+    example: "0.9"
+    applies: {goal: [quantile, expectile]}
+    required: true
+    number: {above: 0, below: 1}
+
+  - key: levels
+    step: 2
+    ask_as: Which quantiles?
+    example: 0.1, 0.5, 0.9
+    applies: {goal: quantiles}
+    required: true
+    number: {above: 0, below: 1, axes: 1}
+
+  - key: coverage
+    step: 2
+    ask_as: How often should the range hold?
+    example: "0.8"
+    applies: {goal: interval}
+    number: {above: 0, below: 1}
+    default: 0.8
+    unsure: You were not sure how often the range should hold, so it is 80% of the time.
+
+  - key: rare_share
+    step: 2
+    ask_as: What share of your examples is a yes?
+    example: "0.02"
+    applies: {target: [binary, multilabel, mask]}
+    ask: {goal: balanced}
+    required: {goal: balanced}
+    number: {above: 0, below: 1}
+
+  - key: class_shares
+    step: 2
+    ask_as: How common is each class, in class order? Counts or shares will do.
+    example: 900, 50, 50
+    applies: {target: [multiclass, ordinal]}
+    ask: {goal: balanced}
+    required: {goal: balanced}
+    number: {above: 0, axes: 1}
+
+  - key: errors
+    step: 2
+    ask_as: Do misses matter in units or in percent?
+    binding: true
+    applies: {target: above_zero}
+    ask: {goal: [mean, median, cost], labels: exact}
+    choices:
+      - {value: units, says: In units, example: "10 off is as bad at 20 as at 2,000"}
+      - {value: percent, says: In percent, example: "10% off is as bad at any size", stated: misses count in percent}
+
+  - key: extremes
+    step: 2
+    ask_as: Are the most extreme values real?
+    binding: true
+    applies: {target: unbounded}
+    ask: {goal: [mean, median], labels: exact, target: [real, above_zero]}
+    choices:
+      - {value: real, says: "Yes, they happen and they count", example: "a huge claim, a sales spike"}
+      - {value: errors, says: "No, some are plain mistakes", example: "typos, sensor glitches", stated: extremes are mistakes}
+
+  - key: typical_error
+    step: 2
+    ask_as: How far off is an ordinary good prediction, in the target's own units?
+    example: "2.5"
+    applies: {target: numeric}
+    ask: [{extremes: errors, errors: units, goal: mean}, {labels: error_bar, goal: mean}]
+    number: {above: 0}
+    unsure: You were not sure how large an ordinary miss is, so it is taken as 1. Standardize the target, or let `recipe validate` suggest a value.
+
+  - key: exposure
+    step: 2
+    ask_as: Did the rows have different amounts of time or size to build up?
+    binding: true
+    applies: {target: [count, nonnegative, positive]}
+    ask: {goal: [mean, distribution], labels: exact, target: [count, nonnegative]}
+    choices:
+      - {value: false, says: "No, they are comparable", example: "one day each"}
+      - {value: true, says: "Yes, and I want a rate", example: "policies of 2 to 12 months", stated: rows differ in exposure}
+
+  - key: spread
+    step: 3
+    ask_as: Among rows that look alike, how do the outcomes spread?
+    applies: {target: [numeric, angle]}
+    ask:
+      - {goal: distribution, labels: exact}
+      - {labels: partial, goal: [mean, median, quantile, distribution, cost]}
+    choices:
+      - {value: no_shape, says: I trust no textbook shape, example: "time counted in periods", when: {target: duration, labels: [exact, lower_bound, competing]}}
+      - {value: skewed, says: With a long tail upward, example: "log-normal", when: {target: above_zero}}
+      - {value: overdispersed, says: Far wider than the average suggests, example: "variance above the mean", when: {target: count, labels: [exact, successes, group_total, downsampled]}}
+      - {value: steady, says: Like independent arrivals, example: "variance near the mean", when: {target: count}}
+      - {value: extra_zeros, says: With many zeros from a separate cause, example: "non-customers", when: {target: [count, nonnegative], labels: exact}}
+      - {value: bounded, says: "In one hump, never exactly 0 or 1", example: "beta", when: {target: fraction}}
+      - {value: circular, says: In one hump around a direction, example: "von Mises", when: {target: angle}}
+      - {value: varying, says: "In a bell, wider for some inputs", example: "Gaussian", when: {target: [real, positive, nonnegative]}}
+      - {value: varying, says: "In a bell, well above zero", example: "Gaussian", when: {target: count, labels: lower_bound}}
+      - {value: heavy_tails, says: "In a bell, with frequent far-out values", example: "Student-t", when: {target: real, labels: exact}}
+      - {value: long_tails, says: In a bell with somewhat wider tails, example: "logistic", when: {target: real}}
+      - {value: several_peaks, says: In separate clusters, example: "a mixture", when: {target: [real, positive], labels: exact}}
+      - {value: wear_out, says: Risk rises or falls steadily with age, example: "Weibull", when: {target: above_zero}}
+      - {value: early_peak, says: "Risk rises, then falls", example: "log-logistic", when: {target: duration}}
+
+  - key: prior
+    step: 3
+    ask_as: Do you believe anything about the model's weights before seeing the data?
+    binding: true
+    ask: {target: tabular, origin: likelihood}
+    choices:
+      - {value: none, says: "No, let the data decide", example: "usual with plenty of data"}
+      - {value: small, says: They are all small, example: "Gaussian prior, ridge", stated: weights are small}
+      - {value: sparse, says: Most are zero, example: "Laplace prior, lasso", stated: most weights are zero}
+      - {value: tuned, says: "Shrink them, by as much as validates best", example: "weight decay", stated: weights are shrunk}
+
+  - key: prior_scale
+    step: 3
+    ask_as: How large is a typical weight, with standardized features?
+    example: "0.5"
+    applies: {prior: [small, sparse, tuned]}
+    ask: {prior: [small, sparse]}
+    number: {above: 0}
+    unsure: You were not sure how large a typical weight is, so it is taken as 1.
+
+  - key: cost_shape
+    step: 4
+    ask_as: How does a mistake cost you?
+    applies: {goal: cost}
+    choices:
+      - value: per_unit
+        says: So much for each unit off
+        example: lost margin, spoiled stock
+        when: {target: numeric}
+        cost: where(y > z, cost_under * (y - z), cost_over * (z - y))
+      - value: squared
+        says: Twice the miss costs four times as much
+        example: imbalance charges
+        when: {target: numeric}
+        cost: where(y > z, cost_under, cost_over) * (y - z)**2
+      - value: exponential
+        says: One direction explodes, the other is steady
+        example: overloading a dam
+        when: {target: real}
+        cost: expm1(steepness * (z - y)) - steepness * (z - y)
+      - value: tolerance
+        says: Close enough is a hit, all else a miss
+        example: within 5 minutes
+        when: {target: numeric}
+        cost: abs(y - z) > tolerance
+      - value: ceiling
+        says: Above some level, all values are alike
+        example: only small shares matter
+        when: {target: numeric}
+        cost: (min(y, ceiling) - min(z, ceiling))**2
+      - {value: fixed, says: So much per miss and per false alarm, example: "10 to 1", when: {target: binary}}
+      - {value: table, says: By a table of every confusion, example: "truth by prediction", when: {target: [multiclass, ordinal]}}
+      - value: per_row
+        says: By amounts that differ from row to row
+        example: each item's own margin
+        when: {target: [numeric, binary]}
+        cost: where(y > z, under_cost * (y - z), over_cost * (z - y))
+      - {value: formula, says: By a formula of my own, example: "in y and z", when: {target: [numeric, ranking]}}
+
+  - key: cost_under
+    step: 4
+    ask_as: What does it cost to be too low by one unit, or one percent?
+    example: "3"
+    applies: {cost_shape: [per_unit, squared]}
+    required: true
+    number: {above: 0}
+
+  - key: cost_over
+    step: 4
+    ask_as: And to be too high by as much?
+    example: "1"
+    applies: {cost_shape: [per_unit, squared]}
+    required: true
+    number: {above: 0}
+
+  - key: steepness
+    step: 4
+    ask_as: How fast does it explode, per unit? Above 0 if too high is the danger, below 0 if too low.
+    example: "0.5"
+    applies: {cost_shape: exponential}
+    required: true
+    number: {nonzero: true}
+
+  - key: tolerance
+    step: 4
+    ask_as: How close is close enough?
+    example: "5"
+    applies: {cost_shape: tolerance}
+    required: true
+    number: {above: 0}
+
+  - key: ceiling
+    step: 4
+    ask_as: Above what level are all values alike?
+    example: "0.25"
+    applies: {cost_shape: ceiling}
+    required: true
+    number: {}
+
+  - key: cost_miss
+    step: 4
+    ask_as: What does missing a yes cost?
+    example: "10"
+    applies: {cost_shape: fixed}
+    required: true
+    number: {above: 0}
+
+  - key: cost_false_alarm
+    step: 4
+    ask_as: And a false alarm?
+    example: "1"
+    applies: {cost_shape: fixed}
+    number: {above: 0}
+    default: 1
+    unsure: You were not sure what a false alarm costs, so it is taken as 1.
+
+  - key: cost_table
+    step: 4
+    ask_as: Type the costs, one row for each true class and one column for each prediction.
+    example: 0, 1, 2; 5, 0, 1; 20, 5, 0
+    applies: {cost_shape: table}
+    required: true
+    number: {axes: 2}
+
+  - key: cost_formula
+    step: 4
+    ask_as: Type the cost of predicting z when the truth is y.
+    example: where(y > z, 3 * (y - z), (z - y)**2)
+    applies: {cost_shape: formula}
+    required: true
+    text: true
+
+  - key: class_count
+    step: 1
+    ask_as: How many classes, grades or periods are there?
+    example: "5"
+    applies: {target: [multiclass, ordinal, duration]}
+    ask: never
+    number: {min: 2, max: 1000000, whole: true}
+
+  - key: current
+    step: 9
+    ask_as: What are you using now? Give its name or a formula.
+    example: mae
+    ask: never
+    text: true

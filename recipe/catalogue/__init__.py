@@ -1,0 +1,1 @@
+"""Load and validate the YAML catalogue: questions, origins, objectives, modifiers and decision rules."""

@@ -1,0 +1,206 @@
+"""An objective on one target, with its modifiers applied: a loss that lacks only its parameter values."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from recipe.catalogue import library
+from recipe.catalogue.models import Modifier, Objective, Parameter
+from recipe.catalogue.numbers import Range, axes_of, tidy
+from recipe.catalogue.questions import Answers
+from recipe.errors import InputError, quote, suggest
+from recipe.formula.evaluate import calculate
+from recipe.formula.rewrite import inline, standalone
+from recipe.formula.syntax import parse
+from recipe.loss.definition import Loss
+from recipe.targets.structures import Dims, target_named
+
+
+@dataclass(frozen=True)
+class Form:
+    id: str
+    target: str
+    parts: dict[str, str]  # `loss`, and whichever of `element`, `nll`, `log_sf` and `log_cdf` it has.
+    predicts: dict[str, str]  # From each goal that it serves to the formula of its prediction.
+    origin: str
+    minimizer: str
+    objective: Objective | None = None
+    modifiers: tuple[Modifier, ...] = ()
+    params: dict[str, Parameter] = field(default_factory=dict)
+    outputs: dict[str, Dims] = field(default_factory=dict)
+    learned: dict[str, Dims] = field(default_factory=dict)
+    label: Dims | None = None
+    size: int | None = None
+    density: str | None = None
+    penalty: str | None = None
+    traits: frozenset[str] = frozenset()
+    output: str = ""
+    assumptions: tuple[str, ...] = ()
+    breaks: tuple[str, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return "+".join([self.id, *(modifier.id for modifier in self.modifiers)])
+
+
+def _parts_used(objective: Objective, target: str) -> dict[str, str]:
+    parts = {}
+    for name in objective.uses:
+        formula = parts[name] = form_of(library.objectives()[name], target).parts["loss"]
+        parts |= {f"{name}_{line}": standalone(line, formula) for line, _ in parse(formula).lines}
+    return parts
+
+
+def form_of(objective: Objective, target: str, options: Collection[str] = ()) -> Form:
+    """`options` names the parameters that were given, some of which switch a part of the formula on."""
+    if target not in objective.targets:
+        target_named(target)
+        raise InputError(
+            f"`{objective.id}` is not defined for the target `{target}`.",
+            f"It takes: {', '.join(objective.targets)}.",
+        )
+    sources = [library.objectives()[name] for name in objective.shares] or [objective]
+    source = next(page for page in sources if target in page.targets)
+    here = source.on(target)
+    params = source.params | {name: option.spec for name, option in source.optional.items()}
+    element = inline(source.formula or "", _parts_used(source, target))
+    for name, option in source.optional.items():
+        if name in options:
+            element = inline(option.formula, {"loss": element})
+    formula = element if here.formula == source.formula else inline(here.formula or "", {"loss": element})
+    parts = {"loss": formula, "element": element}
+    tails = {"log_sf": source.log_sf, "log_cdf": source.log_cdf}
+    parts |= {name: standalone(text, formula) for name, text in tails.items() if text}
+    density = source.density and standalone(source.density, formula)
+    if here.constant:
+        parts["nll"] = formula if here.constant == "0" else inline(f"loss() + ({here.constant})", parts)
+        density = inline("-nll()", parts)
+    return Form(
+        id=objective.id,
+        target=target,
+        parts=parts,
+        predicts={goal: standalone(text, formula) for goal, text in here.predicts.items()},
+        origin=objective.origin,
+        minimizer=objective.minimizer,
+        objective=objective,
+        params=params,
+        outputs=here.outputs,
+        learned=source.learned,
+        label=source.label,
+        size=source.size,
+        density=density,
+        traits=frozenset(source.traits),
+        output=source.output,
+        assumptions=tuple(objective.on(target).assumptions),
+        breaks=tuple(objective.breaks),
+    )
+
+
+def lacks(form: Form, modifier: Modifier, needs: Collection[str] = ()) -> bool:
+    """The modifier's derivation does not hold for this loss."""
+    return not {*needs, *modifier.on(form.target).needs} <= {*form.traits, form.origin}
+
+
+def modify(form: Form, modifier: Modifier) -> Form:
+    here = modifier.on(form.target)
+    if form.target not in modifier.targets:
+        raise InputError(
+            f"`{modifier.id}` is not defined for the target `{form.target}`.",
+            f"It takes: {', '.join(modifier.targets)}.",
+        )
+    parts, density = form.parts, form.density
+    if here.substitute:
+        call = ", ".join(f"{name}={value}" for name, value in here.substitute.items())
+        parts = {name: inline(f"part({call})", {"part": text}) for name, text in parts.items()}
+        if "y" in here.substitute:
+            density = None
+    if here.formula:
+        if any(f"{name}(" in here.formula for name in {"nll", "log_sf", "log_cdf", "element"} - parts.keys()):
+            raise InputError(
+                f"`{modifier.id}` needs a whole distribution, which `{form.name}` does not give.",
+                "Use it on a likelihood with a learned spread, such as `gaussian_nll` or `lognormal`.",
+            )
+        parts = {"loss": inline(here.formula, parts)}
+    if modifier.is_likelihood:
+        parts["nll"], density = parts["loss"], inline("-loss()", parts)
+    predicts = form.predicts
+    if modifier.predict:
+        predicts = {goal: inline(modifier.predict, {"predict": text}) for goal, text in predicts.items()}
+    if here.predicts:
+        main = {"predict": next(iter(predicts.values()))}
+        predicts = {goal: inline(text, main) for goal, text in here.predicts.items()}
+    sound = not modifier.fits or any(not lacks(form, modifier, row.needs) for row in modifier.fits)
+    outputs = here.outputs or form.outputs
+    return replace(
+        form,
+        parts=parts,
+        predicts=predicts,
+        density=density,
+        origin=(modifier.origin or form.origin) if sound else "hybrid",
+        minimizer=modifier.minimizer or form.minimizer,
+        modifiers=(*form.modifiers, modifier),
+        params=form.params | modifier.params,
+        outputs=(outputs or {"z": ()}) | modifier.adds_outputs if modifier.adds_outputs else outputs,
+        label=form.label if modifier.label is None else modifier.label,
+        penalty=modifier.penalty or form.penalty,
+        output=modifier.output or form.output,
+        assumptions=(*form.assumptions, *here.assumptions),
+        breaks=(*form.breaks, *modifier.breaks),
+    )
+
+
+def form_named(name: str, target: str | None = None, options: Collection[str] = ()) -> Form:
+    """The form behind a name such as `poisson+exposure_offset`, on the first target that it takes by default."""
+    objective, modifiers = library.split(name)
+    shared = [each for each in objective.targets if all(each in modifier.targets for modifier in modifiers)]
+    form = form_of(objective, target or (shared or objective.targets)[0], options)
+    for modifier in modifiers:
+        form = modify(form, modifier)
+    return form
+
+
+def _from_answers(parameter: Parameter, answers: Answers) -> Any:
+    for source in parameter.sources:
+        names = parse(source).free_names
+        if all(answers.get(name) is not None for name in names):
+            return tidy(calculate(source, {name: answers[name] for name in names}).tolist())
+    return parameter.default
+
+
+def bind(form: Form, given: Mapping[str, Any], answers: Answers, predict: str | None = None) -> Loss:
+    """The loss, with each parameter as given, else computed from the answers, else at its default."""
+    predict = predict or next(iter(form.predicts.values()), None)
+    texts = [text for text in (form.parts["loss"], predict, form.density, form.penalty) if text]
+    read = list(dict.fromkeys(name for text in texts for name in parse(text).free_names))
+    params = {name: _from_answers(spec, answers) for name, spec in form.params.items() if name in read}
+    for name, value in given.items():
+        try:
+            if name in form.params:
+                value = form.params[name].range.read(name, value)
+            elif form.objective is None and name in read:
+                value = Range(axes=axes_of(value)).read(name, value)
+            else:
+                known = form.params if form.objective else [each for each in read if each not in ("y", "z")]
+                raise InputError(f"`{form.name}` has no parameter {quote(name)}.", suggest(name, known))
+        except InputError as error:
+            raise error.at("loss", "params", name) from None
+        if name in read:
+            params[name] = value
+    return Loss(
+        name=form.name,
+        target=form.target,
+        formula=form.parts["loss"],
+        params=params,
+        outputs=form.outputs,
+        learned=form.learned,
+        label=form.label,
+        size=answers.get("class_count") or form.size,
+        predict=predict,
+        density=form.density,
+        penalty=form.penalty,
+    )
+
+
+def loss_named(name: str, target: str | None = None, params: Mapping[str, Any] | None = None) -> Loss:
+    """A catalogue loss with no answers behind it. It predicts the first thing that its entry lists."""
+    return bind(form_named(name, target, params or ()), params or {}, {})

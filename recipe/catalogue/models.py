@@ -1,0 +1,163 @@
+"""What an objective, a modifier and a decision rule may say in their YAML."""
+
+from dataclasses import fields
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainValidator, model_validator
+
+from recipe.catalogue.numbers import Range, axes_of
+from recipe.catalogue.questions import Condition, expand_groups, origins, questions
+from recipe.targets.structures import TARGETS, Dims
+
+
+def _among(known: Any, values: Any) -> Any:
+    if unknown := [value for value in values if value not in known]:
+        raise ValueError(f"unknown: {unknown}")
+    return values
+
+
+def _condition(raw: Any) -> Condition:
+    condition = Condition.of(raw)
+    for option in condition.options:
+        for key in _among(questions(), option):
+            _among([*(choice.value for choice in questions()[key].choices), "given"], option[key])
+    return condition
+
+
+When = Annotated[Condition, PlainValidator(_condition)]
+Targets = Annotated[tuple[str, ...], AfterValidator(lambda names: _among(TARGETS, expand_groups(names)))]
+OriginKey = Annotated[str, AfterValidator(lambda key: _among(origins(), [key])[0])]
+
+
+class Model(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Parameter(Model):
+    default: Any
+    about: str
+    sources: list[str] = Field(
+        [], alias="from"
+    )  # Formulas over the answers; the first that can be run is used.
+    range: Annotated[Range, PlainValidator(lambda raw: Range(**raw))]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _gather_range(cls, raw: dict[str, Any]) -> dict[str, Any]:
+        bounds = {field.name: raw[field.name] for field in fields(Range) if field.name in raw}
+        rest = {key: value for key, value in raw.items() if key not in bounds}
+        return rest | {"range": bounds | {"axes": axes_of(raw["default"])}}
+
+
+class Row(Model):
+    """A line of `fits` or `tempting`. Any key that is not a field is part of its condition."""
+
+    when: When
+    rank: int = 0  # Lower wins.
+    because: str = ""  # Why it loses, where that is a preference that no check measures.
+    base: dict[str, Any] = {}  # The answers that the loss under a modifier must fit instead.
+    needs: list[str] = []  # Traits of the loss under a modifier.
+    only: list[str] = []  # The objectives that a modifier is offered on.
+
+    @model_validator(mode="before")
+    @classmethod
+    def _gather_condition(cls, raw: dict[str, Any]) -> dict[str, Any]:
+        own = {key: value for key, value in raw.items() if key in cls.model_fields}
+        return own | {"when": {key: value for key, value in raw.items() if key not in own}}
+
+
+class Surrogate(Model):
+    of: str
+    breaks: str
+    pattern: Literal["margin relaxation", "pairwise decomposition", "metric-aware gradients"]
+    gives_up: str
+
+
+class Claims(Model):
+    """Measured by the tests, in the outputs and learned parameters. None claims nothing."""
+
+    convex: bool | None
+    smooth: bool | None  # The gradient has no jumps.
+
+
+class Option(Model):
+    """A parameter that changes the formula only when it is given."""
+
+    spec: Parameter
+    formula: str
+
+
+class Variant(Model):
+    """What differs on one target. `loss()` stands for the main formula."""
+
+    formula: str | None = None
+    outputs: dict[str, Dims] = {}
+    predicts: dict[str, str] = {}
+    constant: str | None = None  # What the formula drops from the negative log-likelihood.
+    substitute: dict[str, str] = {}
+    needs: list[str] = []
+    assumptions: list[str] = []
+
+
+class Page(Variant):
+    """What objectives and modifiers have in common."""
+
+    id: str
+    name: str
+    aliases: list[str] = []
+    chapter: int | None = None
+    source: str = ""
+    derivation: str
+    targets: Targets = tuple(TARGETS)
+    params: dict[str, Parameter] = {}
+    label: Dims | None = None
+    variants: dict[str, Variant] = {}
+    output: str = ""
+    minimizer: str = ""
+    assumptions: list[str] = Field(min_length=1)
+    breaks: list[str] = Field(min_length=1)
+    fits: list[Row] = []
+    tempting: list[Row] = []
+
+    @property
+    def citation(self) -> str:
+        return f"loss-functions-lab, chapter {self.chapter}" if self.chapter else self.source
+
+    def on(self, target: str) -> Variant:
+        """The page with one target's differences applied."""
+        variant = self.variants.get(target, Variant())
+        return self.model_copy(update={name: getattr(variant, name) for name in variant.model_fields_set})
+
+
+class Objective(Page):
+    family: str
+    origin: OriginKey
+    origin_is_ours: bool = False  # The book defines the loss but gives it no tag.
+    surrogate: Surrogate | None = None
+    shares: list[str] = []  # The same function as the first of these that has the target.
+    uses: list[str] = []  # Objectives that the formula calls, whole as `id()` or by line as `id_line()`.
+    optional: dict[str, Option] = {}
+    learned: dict[str, Dims] = {}
+    size: int | None = None
+    density: str | None = None
+    log_sf: str | None = None  # log P(Y >= y)
+    log_cdf: str | None = None  # log P(Y <= y)
+    traits: list[str] = []
+    claims: Claims
+
+
+class Modifier(Page):
+    order: int  # Lower ones are applied first, and no two of the same order are offered together.
+    origin: OriginKey | None = None
+    adds_outputs: dict[str, Dims] = {}
+    predict: str | None = None  # Rewrites every prediction.
+    is_likelihood: bool = False
+    penalty: str | None = None
+
+
+class Rule(Model):
+    when: When
+    statistic: str = Field(alias="from")
+    predict: str
+    params: dict[str, Parameter] = {}
+    says: str

@@ -1,0 +1,128 @@
+"""The questions, and the conditions by which everything in the catalogue refers to answers.
+
+This loads before the first question is shown, so it uses nothing slower to import than PyYAML.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from recipe.catalogue import files
+from recipe.catalogue.numbers import Range
+
+Answers = Mapping[str, Any]
+
+
+@cache
+def _file() -> Any:
+    return files.read(files.ROOT / "questions.yaml")
+
+
+def expand_groups(values: Any) -> tuple[Any, ...]:
+    """One value or several, with names such as `numeric` replaced by their members."""
+    groups = _file()["groups"]
+    listed = values if isinstance(values, list | tuple) else [values]
+    return tuple(dict.fromkeys(member for value in listed for member in groups.get(value, [value])))
+
+
+@dataclass(frozen=True)
+class Condition:
+    """Holds if all the answers in any one option have an allowed value. `given` allows any answer."""
+
+    options: tuple[dict[str, tuple[Any, ...]], ...]
+
+    @classmethod
+    def of(cls, raw: Any) -> "Condition":
+        if raw is True or raw is None:
+            raw = {}
+        listed = [] if raw in ("never", False) else raw if isinstance(raw, list) else [raw]
+        return cls(tuple({key: expand_groups(values) for key, values in option.items()} for option in listed))
+
+    def holds(self, answers: Answers) -> bool:
+        return any(
+            all(
+                answers.get(key) is not None if allowed == ("given",) else answers.get(key) in allowed
+                for key, allowed in option.items()
+            )
+            for option in self.options
+        )
+
+    @property
+    def keys(self) -> list[str]:
+        return list(dict.fromkeys(key for option in self.options for key in option))
+
+
+@dataclass(frozen=True)
+class Choice:
+    value: str | bool
+    when: Condition
+    says: str = ""  # Empty if the menu leaves it out.
+    example: str = ""
+    means: str | None = None  # The value that it is another word for.
+    asked: str = ""  # Completes "you asked for ...".
+    stated: str = ""  # Completes "you said that ...".
+    cost: str | None = None  # The true cost of predicting z, as a formula.
+
+
+@dataclass(frozen=True)
+class Question:
+    key: str
+    step: int
+    ask_as: str
+    applies: Condition
+    ask: Condition
+    required: Condition
+    choices: tuple[Choice, ...] = ()
+    number: Range | None = None
+    text: bool = False
+    binding: bool = False
+    default: float | None = None
+    example: str = ""
+    unsure: str = ""
+
+    def open_choices(self, answers: Answers) -> list[Choice]:
+        return [choice for choice in self.choices if choice.when.holds(answers)]
+
+    def chosen(self, answers: Answers) -> Choice | None:
+        return next((c for c in self.open_choices(answers) if c.value == answers.get(self.key)), None)
+
+    def default_for(self, answers: Answers) -> Any:
+        if self.required.holds(answers):
+            return None
+        return next((choice.value for choice in self.open_choices(answers)), self.default)
+
+
+def _question(raw: dict[str, Any]) -> Question:
+    choices = [
+        Choice(**choice | {"when": Condition.of(choice.get("when"))}) for choice in raw.get("choices", [])
+    ]
+    parsed = {
+        "applies": Condition.of(raw.get("applies")),
+        "ask": Condition.of(raw.get("ask")),
+        "required": Condition.of(raw.get("required", False)),
+        "choices": tuple(choices),
+        "number": Range(**raw["number"]) if "number" in raw else None,
+    }
+    return Question(**raw | parsed)
+
+
+@cache
+def questions() -> dict[str, Question]:
+    """In the order they are asked. A question's conditions name only those before it."""
+    return {raw["key"]: _question(raw) for raw in _file()["questions"]}
+
+
+def step_titles() -> list[str]:
+    return list(_file()["steps"])
+
+
+@dataclass(frozen=True)
+class Origin:
+    tag: str
+    meaning: str
+
+
+@cache
+def origins() -> dict[str, Origin]:
+    return {key: Origin(**raw) for key, raw in files.read(files.ROOT / "origins.yaml").items()}
