@@ -1,0 +1,1 @@
+"""Measure a loss against what is expected of it. Nothing here sees the answers or the catalogue's claims."""

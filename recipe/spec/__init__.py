@@ -1,0 +1,1 @@
+"""The spec file: its model, and reading and writing it."""
