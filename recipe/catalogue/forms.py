@@ -150,7 +150,7 @@ def modify(form: Form, modifier: Modifier) -> Form:
 
 
 def form_named(name: str, target: str | None = None, options: Collection[str] = ()) -> Form:
-    """The form behind a name such as `poisson+exposure_offset`, on the first target that it takes by default."""
+    """The form behind a name such as `poisson+exposure_offset`, by default on its first target."""
     objective, modifiers = library.split(name)
     shared = [each for each in objective.targets if all(each in modifier.targets for modifier in modifiers)]
     form = form_of(objective, target or (shared or objective.targets)[0], options)

@@ -97,7 +97,7 @@ def _question(raw: dict[str, Any]) -> Question:
     choices = [
         Choice(**choice | {"when": Condition.of(choice.get("when"))}) for choice in raw.get("choices", [])
     ]
-    parsed = {
+    parsed: dict[str, Any] = {
         "applies": Condition.of(raw.get("applies")),
         "ask": Condition.of(raw.get("ask")),
         "required": Condition.of(raw.get("required", False)),

@@ -5,6 +5,7 @@ import os
 import sys
 import traceback
 from importlib import import_module
+from itertools import pairwise
 
 import typer
 
@@ -53,7 +54,9 @@ def _app(first: str) -> typer.Typer:
     app.callback()(_about)
     for name in [first] if first in COMMANDS else COMMANDS:
         # A formula may begin with a minus sign, and is not an option for that.
-        settings = {"ignore_unknown_options": True, "help_option_names": ["--help"]} if name == "analyze" else {}
+        settings = (
+            {"ignore_unknown_options": True, "help_option_names": ["--help"]} if name == "analyze" else {}
+        )
         app.command(name, context_settings=settings)(import_module(f"recipe.cli.{COMMANDS[name]}").command)
     return app
 
@@ -62,7 +65,7 @@ def _complain(args: list[str], message: str, hint: str = "") -> None:
     say(("error: ", "bold red"), message, error=True)
     if hint:
         say(hint, indent=2, error=True)
-    if "--format=json" in args or ("--format", "json") in zip(args, args[1:], strict=False):
+    if "--format=json" in args or ("--format", "json") in pairwise(args):
         emit_json({"ok": False, "error": f"{message} {hint}".strip()})
 
 
@@ -84,7 +87,9 @@ def run(args: list[str]) -> int:
         return 130
     except Exception:
         traceback.print_exc()
-        _complain(args, "This is a bug in recipe, not in your input.", "Please report it, with the lines above.")
+        _complain(
+            args, "This is a bug in recipe, not in your input.", "Please report it, with the lines above."
+        )
         return 3
     return 0
 

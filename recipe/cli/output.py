@@ -48,7 +48,9 @@ def say(*pieces: Piece, indent: int = 0, hang: int = 0, error: bool = False) -> 
     room = max(min(screen.width, 110) - indent - hang, 20)
     for number, line in enumerate(whole[hang:].wrap(screen, room)):
         line.rstrip()
-        screen.print(Text(" " * indent) + (Text(" " * hang) if number else whole[:hang]) + line, soft_wrap=True)
+        screen.print(
+            Text(" " * indent) + (Text(" " * hang) if number else whole[:hang]) + line, soft_wrap=True
+        )
 
 
 def _plain(value: Any) -> Any:

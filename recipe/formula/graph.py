@@ -11,7 +11,8 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
-from recipe.errors import FormulaError, suggest
+from recipe.errors import FormulaError, quote, suggest
+from recipe.formula import advice
 from recipe.formula.primitives import CONSTANTS, FUNCTIONS, MACROS, PRIMITIVES
 from recipe.formula.syntax import OPERATORS, Script, parse
 
@@ -138,7 +139,7 @@ def apply(op: str, *args: Node) -> Node:
     """The node for a primitive, with its operands converted and lined up."""
     row = PRIMITIVES[op]
     if len(args) != len(row.rules):
-        raise FormulaError(f"`{op}` takes {len(row.rules)} argument(s), not {len(args)}.")
+        raise _miscounted(op, [len(row.rules)], len(args))
     if row.kind == "logic":
         args = tuple(map(_truth, args))
     elif op == "where":
@@ -162,6 +163,12 @@ def apply(op: str, *args: Node) -> Node:
     return _simplify(op, args) or _node(op, args, 0, rank, thin, scalar, row.kind in ("compare", "logic"))
 
 
+def _miscounted(name: str, counts: list[int], given: int) -> FormulaError:
+    wanted = " or ".join(map(str, counts)) + (" argument" if counts == [1] else " arguments")
+    hint = f"Nest it, as in `{name}(a, {name}(b, c))`." if name in ("max", "min") and given > 2 else ""
+    return FormulaError(f"`{name}` takes {wanted}, not {given}.", hint)
+
+
 def _need_axes(op: str, x: Node, axes: int) -> None:
     if x.rank < axes:
         need = "a vector" if axes == 1 else "a table"
@@ -180,6 +187,11 @@ def _special(op: str, args: tuple[Node, ...]) -> Node:
             same = a.scalar == b.scalar and a.thin == b.thin
             return a if same else _node(op, (a, b), 0, b.rank, b.thin)
         case "pick":
+            if b.op == "constant" and (float(b.detail) < 0 or float(b.detail) % 1):
+                raise FormulaError(
+                    f"`pick` cannot take the position {b.detail:g}.",
+                    "Positions are whole numbers from 0. The last is `length(z) - 1`.",
+                )
             while a.rank <= b.rank:
                 a = expand(a, 1)
             b = _raise_to(b, a.rank - 1)
@@ -226,7 +238,8 @@ def call(name: str, *args: Node) -> Node:
         case "spread", [g, model]:
             return _raise_to(g, model.rank)
     if name not in PRIMITIVES:
-        raise FormulaError(f"`{name}` does not take {len(args)} argument(s).")
+        counts = [count for macro, count in MACROS if macro == name] or [1 if name == "others" else 2]
+        raise _miscounted(name, counts, len(args))
     return apply(name, *args)
 
 
@@ -258,10 +271,14 @@ def translate(tree: ast.expr, scope: Mapping[str, Node], trusted: bool = False) 
             case ast.Call(func=ast.Name(id=name), args=args, keywords=[]):
                 if not trusted and name not in FUNCTIONS:
                     raise FormulaError(
-                        f"The formula calls `{name}`, which is unknown.", suggest(name, FUNCTIONS)
+                        f"The formula calls {quote(name)}, which is unknown.",
+                        advice.for_function(name, scope),
                     )
                 return call(name, *map(walk, args))
-        raise FormulaError("Functions in a formula take no keyword arguments.")
+        raise FormulaError(
+            "Functions in a formula take no keyword arguments.",
+            "Give arguments by position, and leave out `axis` and `dim`: a reduction takes the last axis.",
+        )
 
     return walk(tree)
 

@@ -68,6 +68,12 @@ def gather(x: Array, positions: Array) -> Array:
 def pick(x: Array, position: Array) -> Array:
     """The entry of the last axis at `position`."""
     position = np.asarray(position)
+    # numpy would round a fraction and wrap a negative position, where the gradient finds no entry.
+    known = (position >= 0) & (position < x.shape[-1]) & (position == np.floor(position))
+    if not known.all():
+        raise IndexError(
+            f"`pick` needs a whole number from 0 to {x.shape[-1] - 1}, not {position[~known][0]:g}"
+        )
     return gather(x, position.reshape(position.shape + (1,) * (x.ndim - position.ndim)))[..., 0]
 
 

@@ -25,7 +25,7 @@ _INFIX = {
     "times": ("·", 6),
     "divide": (" / ", 6),
 }
-_SIGN, _POWER, _ATOM = 5, 7, 8
+_SIGN, _QUOTIENT, _POWER, _ATOM = 5, 7, 8, 9
 _SUPERSCRIPTS = {"2": "²", "3": "³", "4": "⁴"}
 _UNWRITTEN = ("expand", "like", "number", "positive")
 _LONGEST = 400
@@ -41,20 +41,27 @@ def _within(part: Printed, binding: int) -> str:
 
 
 def _write(op: str, parts: list[Printed]) -> Printed:
-    if op in _UNWRITTEN:
+    if op in _UNWRITTEN and parts:
         return parts[0]
-    if op in _INFIX:
+    if op in _INFIX and len(parts) == 2:
         sign, binding = _INFIX[op]
-        strict = op in ("subtract", "divide") or (binding == 4 and parts[1][1] == _SIGN)
-        right = _within(parts[1], max(binding + strict, 6 if strict else 0))
-        return sign.join([_within(parts[0], min(binding, _SIGN)), right]), binding
+        if binding == 3:
+            return sign.join(_within(part, 4) for part in parts), binding
+        strict = op == "subtract" or (binding == 4 and parts[1][1] == _SIGN)
+        right = _within(parts[1], _POWER if op == "divide" else 6 if strict else binding)
+        if binding < _SIGN:
+            return sign.join([_within(parts[0], binding), right]), binding
+        # `a / b·c` reads as a / (b·c), so a quotient that is multiplied keeps its parentheses.
+        quotient = parts[0][1] == _QUOTIENT or (parts[0][1] == _SIGN and " / " in parts[0][0])
+        left = f"({parts[0][0]})" if quotient else _within(parts[0], _SIGN)
+        return sign.join([left, right]), _QUOTIENT if op == "divide" or parts[1][1] == _QUOTIENT else binding
     first = parts[0][0] if parts else ""
     match op:
-        case "negative":
+        case "negative" if len(parts) == 1:
             return "−" + _within(parts[0], 6), _SIGN
-        case "logical_not":
+        case "logical_not" if len(parts) == 1:
             return f"not {_within(parts[0], 3)}", 2
-        case "power":
+        case "power" if len(parts) == 2:
             raised = _SUPERSCRIPTS.get(parts[1][0], "^" + _within(parts[1], _ATOM))
             return _within(parts[0], _ATOM) + raised, _POWER
         case "abs":
@@ -85,9 +92,15 @@ def _expression(tree: ast.expr) -> Printed:
         case ast.BoolOp(op=joint, values=values):
             word, binding = _INFIX[OPERATORS[type(joint)]]
             return word.join(_within(_expression(value), binding) for value in values), binding
+        case ast.Compare(left=left, ops=ops, comparators=rest):
+            signs = ["", *(_INFIX[OPERATORS[type(op)]][0] for op in ops)]
+            sides = [_within(_expression(side), 4) for side in (left, *rest)]
+            return "".join(sign + side for sign, side in zip(signs, sides, strict=True)), 3
+        case ast.IfExp(test=test, body=body, orelse=other):
+            return _write("where", [_expression(part) for part in (test, body, other)])
         case ast.Call(func=ast.Name(id=name), args=args):
             return _write(name, [_expression(arg) for arg in args])
-    return f"({ast.unparse(tree)})", _ATOM
+    raise AssertionError(f"`parse` let through {ast.dump(tree)}")
 
 
 def symbol(name: str) -> str:

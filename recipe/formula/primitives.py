@@ -52,7 +52,7 @@ PRIMITIVES: dict[str, Primitive] = {
     "subtract": _inner("each", np.subtract, "1", "-1"),
     "multiply": _inner("each", np.multiply, "b", "a"),
     "divide": _inner("each", np.divide, "1 / b", "-out / b"),
-    "power": _inner("each", _power, "b * a**(b - 1)", "times(out, log(a))"),
+    "power": _inner("each", _power, "times(b, a**(b - 1))", "times(out, log(a))"),
     "negative": _inner("each", np.negative, "-1"),
     **{name: _inner("compare", getattr(np, name), None, None) for name in _COMPARISONS},
     "logical_and": _inner("logic", np.logical_and, None, None),

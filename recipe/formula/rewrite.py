@@ -1,12 +1,14 @@
-"""Formulas built from formulas. A template calls its parts like functions: `exposure * loss(y=y / exposure)`."""
+"""Formulas built from formulas. A template calls its parts like functions: `weight * loss(y=log(y))`."""
 
 import ast
 import copy
+import re
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import lru_cache, partial, reduce
+from typing import cast
 
 from recipe.errors import FormulaError
-from recipe.formula.syntax import Script, names_in, parse
+from recipe.formula.syntax import MAX_DEPTH, Script, fresh_name, names_in, parse
 
 
 class _Substitute(ast.NodeTransformer):
@@ -32,6 +34,7 @@ class _Inliner(ast.NodeTransformer):
     def __init__(self, template: Script, parts: Mapping[str, str]) -> None:
         self.parts = parts
         self.lines: dict[str, ast.expr] = {}
+        self.named: dict[str, str] = {}  # From a line's text to its name.
         self.counts: list[ast.expr | None] = []
         self.taken = {*template.free_names, *(name for name, _ in template.lines)}
         self.taken.update(name for text in parts.values() for name in parse(text).free_names)
@@ -39,15 +42,12 @@ class _Inliner(ast.NodeTransformer):
     def define(self, wanted: str, value: ast.expr) -> ast.expr:
         if isinstance(value, ast.Name | ast.Constant):
             return value
-        same = next((name for name, old in self.lines.items() if ast.dump(old) == ast.dump(value)), None)
-        if same is None:
-            same, number = wanted, 1
-            while same in self.taken:
-                number += 1
-                same = f"{wanted}_{number}"
-            self.taken.add(same)
-            self.lines[same] = value
-        return ast.Name(same)
+        written = ast.unparse(value)
+        if written not in self.named:
+            name = self.named[written] = fresh_name(wanted, self.taken)
+            self.taken.add(name)
+            self.lines[name] = value
+        return ast.Name(self.named[written])
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
         self.generic_visit(node)
@@ -65,7 +65,9 @@ class _Inliner(ast.NodeTransformer):
         for name, value in part.lines:
             value = _substitute(value, scope)
             if name == "count":
-                count = scope[name] = value
+                count = value
+                # Written out at each use, a long count would multiply the formula's length.
+                scope[name] = self.define("counted", value) if read.count(name) > 1 else value
             else:
                 scope[name] = self.define(name, value)
         self.counts.append(count)
@@ -81,11 +83,13 @@ def inline(template: str, parts: Mapping[str, str], *, keep_count: bool = True) 
 
 @lru_cache(maxsize=1024)
 def _inline(template: str, parts: tuple[tuple[str, str], ...], keep_count: bool) -> str:
-    script = parse(template)
+    script = _renamed(
+        parse(template), {}, avoid={name for _, text in parts for name in parse(text).free_names}
+    )
     inliner = _Inliner(script, dict(parts))
     for name, value in script.lines:
-        written = inliner.visit(copy.deepcopy(value))
-        inliner.lines[name] = written
+        written = inliner.lines[name] = inliner.visit(copy.deepcopy(value))
+        inliner.named.setdefault(ast.unparse(written), name)
     result = inliner.visit(copy.deepcopy(script.result))
     if keep_count and "count" not in inliner.lines and any(inliner.counts):
         if len({count and ast.dump(count) for count in inliner.counts}) > 1:
@@ -118,35 +122,101 @@ def rename(text: str, names: Mapping[str, str]) -> str:
     script = parse(text)
     if not any(names.get(name, name) != name for name in script.free_names):
         return text
+    return _renamed(script, names, avoid=set(names.values())).text
+
+
+def _renamed(script: Script, inputs: Mapping[str, str], avoid: set[str]) -> Script:
+    """The script with new names for its inputs, and for any line that would capture a name in `avoid`."""
+    taken = {*avoid, *script.free_names, *dict(script.lines)}
+    names = {old: new for old, new in inputs.items() if old in script.free_names}
+    for name, _ in script.lines:
+        if name in avoid:
+            names[name] = fresh_name(name, taken)
+            taken.add(names[name])
     values: dict[str, ast.expr] = {old: ast.Name(new) for old, new in names.items()}
-    lines = tuple((name, _substitute(value, values)) for name, value in script.lines)
-    return Script(lines, _substitute(script.result, values)).text
+    lines = tuple((names.get(name, name), _substitute(value, values)) for name, value in script.lines)
+    return Script(lines, _substitute(script.result, values))
 
 
 class _Relax(ast.NodeTransformer):
-    def visit_Compare(self, node: ast.Compare) -> ast.AST:
-        self.generic_visit(node)
-        low, high = node.left, node.comparators[0]
-        if len(node.ops) > 1 or not isinstance(node.ops[0], ast.Lt | ast.LtE | ast.Gt | ast.GtE):
-            return node
-        if isinstance(node.ops[0], ast.Gt | ast.GtE):
-            low, high = high, low
-        margin = parse("high - low").result if ast.unparse(low) != "0" else ast.Name("high")
-        ramp = _substitute(parse("sigmoid(margin / softness)").result, {"margin": margin})
-        return _substitute(ramp, {"low": low, "high": high})
+    """Softens the conditions that move with the model's output. The others stay exact."""
 
-    def visit_IfExp(self, node: ast.IfExp) -> ast.AST:
-        return self.visit_Call(ast.Call(ast.Name("where"), [node.test, node.body, node.orelse], []))
+    def __init__(self, script: Script) -> None:
+        self.lines: dict[str, ast.expr] = {}
+        self.taken = {"softness", *script.free_names, *dict(script.lines)}
+        self.moving = {name for name in script.free_names if re.fullmatch(r"z[1-9]?", name)}
+        self.soft: set[ast.expr | str] = set()  # The expressions and lines that are now degrees of truth.
 
-    def visit_Call(self, node: ast.Call) -> ast.AST:
+    def add(self, name: str, value: ast.expr) -> None:
+        self.lines[name] = value
+        if self.moving.intersection(names_in(value)):
+            self.moving.add(name)
+        if self.is_soft(value):
+            self.soft.add(name)
+
+    def name(self, wanted: str, value: ast.expr) -> ast.expr:
+        """A line for a part that is used twice, or each level of nesting would double the formula."""
+        if isinstance(value, ast.Name | ast.Constant):
+            return value
+        name = fresh_name(wanted, self.taken)
+        self.taken.add(name)
+        self.add(name, value)
+        return ast.Name(name)
+
+    def is_soft(self, tree: ast.expr) -> bool:
+        return (tree.id if isinstance(tree, ast.Name) else tree) in self.soft
+
+    def fill(self, pattern: str, *parts: ast.expr, truth: bool = True) -> ast.expr:
+        result = _substitute(parse(pattern).result, dict(zip("abc", parts, strict=False)))
+        if truth:
+            self.soft.add(result)
+        return result
+
+    def compare(self, a: ast.expr, op: ast.cmpop, b: ast.expr) -> ast.expr:
+        exact = ast.Compare(a, [op], [b])
+        if isinstance(op, ast.Eq | ast.NotEq):
+            if not (self.is_soft(a) or self.is_soft(b)):
+                return exact
+            return self.fill("1 - abs(a - b)" if isinstance(op, ast.Eq) else "abs(a - b)", a, b)
+        if not self.moving.intersection(names_in(exact)):
+            return exact
+        low, high = (b, a) if isinstance(op, ast.Gt | ast.GtE) else (a, b)
+        at_zero = isinstance(low, ast.Constant) and low.value == 0
+        return self.fill("sigmoid(a / softness)" if at_zero else "sigmoid((a - b) / softness)", high, low)
+
+    def join(self, op: ast.AST, parts: list[ast.expr]) -> ast.expr:
+        both = isinstance(op, ast.And | ast.BitAnd)
+        if not any(map(self.is_soft, parts)):
+            return ast.BoolOp(ast.And() if both else ast.Or(), parts) if parts[1:] else parts[0]
+        if len(parts) > MAX_DEPTH // 3:
+            raise FormulaError("The formula joins too many conditions to soften.", "Name them in groups.")
+        return reduce(partial(self.fill, "a * b" if both else "1 - (1 - a) * (1 - b)"), parts)
+
+    def visit(self, node: ast.AST) -> ast.AST:
         self.generic_visit(node)
-        if not isinstance(node.func, ast.Name) or node.func.id != "where" or len(node.args) != 3:
-            return node
-        return _substitute(parse("c * a + (1 - c) * b").result, dict(zip("cab", node.args, strict=True)))
+        match node:
+            case ast.Compare(left=left, ops=ops, comparators=rest):
+                sides = [left, *(self.name("middle", middle) for middle in rest[:-1]), rest[-1]]
+                return self.join(ast.And(), list(map(self.compare, sides, ops, sides[1:])))
+            case ast.BoolOp(op=joint, values=values):
+                return self.join(joint, values)
+            case ast.BinOp(left=left, op=ast.BitAnd() | ast.BitOr() as op, right=right):
+                return self.join(op, [left, right])
+            case ast.UnaryOp(op=ast.Not() | ast.Invert(), operand=operand) if self.is_soft(operand):
+                return self.fill("1 - a", operand)
+            case (
+                ast.IfExp(test=test, body=yes, orelse=no)
+                | ast.Call(func=ast.Name(id="where"), args=[test, yes, no])
+            ) if self.is_soft(test):
+                return self.fill("a * b + (1 - a) * c", self.name("chance", test), yes, no, truth=False)
+        return node
 
 
 def relax(text: str) -> str:
-    """Margin relaxation: every hard comparison becomes a ramp whose width is the parameter `softness`."""
+    """Margin relaxation: each hard comparison on `z` becomes a ramp, as wide as the parameter `softness`."""
     script = parse(text)
-    lines = tuple((name, _Relax().visit(copy.deepcopy(value))) for name, value in script.lines)
-    return Script(lines, _Relax().visit(copy.deepcopy(script.result))).text
+    relaxer = _Relax(script)
+    for name, value in (*script.lines, ("", script.result)):
+        relaxer.add(name, cast(ast.expr, relaxer.visit(copy.deepcopy(value))))
+    *lines, (_, result) = relaxer.lines.items()
+    return Script(tuple(lines), result).text

@@ -2,14 +2,16 @@
 
 import ast
 import warnings
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from recipe.errors import FormulaError, quote
+from recipe.formula import advice
 
 MAX_CHARACTERS = 5000
 MAX_DEPTH = 60
+_ONE_LINE = "To spread one expression over several lines, put it in parentheses."
 
 OPERATORS: dict[type[ast.AST], str] = {
     ast.Add: "add",
@@ -33,11 +35,6 @@ OPERATORS: dict[type[ast.AST], str] = {
     ast.Invert: "logical_not",
 }
 _STRUCTURE = (ast.BinOp, ast.UnaryOp, ast.BoolOp, ast.Compare, ast.IfExp, ast.Name, ast.Load, ast.keyword)
-_HINTS: dict[type[ast.AST], str] = {
-    ast.Attribute: "Call functions by their bare names, as in `exp(z)`.",
-    ast.Subscript: "Take an element with `pick(z, 0)`.",
-    ast.BitXor: "Write a power as `**`.",
-}
 
 
 @dataclass(frozen=True)
@@ -71,35 +68,81 @@ def names_in(tree: ast.AST) -> Iterator[str]:
         yield from names_in(child)
 
 
+def fresh_name(wanted: str, taken: Collection[str]) -> str:
+    """`wanted`, or the first of `wanted_2`, `wanted_3`, ... that is free."""
+    name, number = wanted, 1
+    while name in taken:
+        number += 1
+        name = f"{wanted}_{number}"
+    return name
+
+
 @lru_cache(maxsize=2048)
 def parse(text: str) -> Script:
     """Read a formula, or say what in it is not allowed."""
     if len(text) > MAX_CHARACTERS:
-        raise FormulaError(f"The formula has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}.")
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            body = ast.parse("\n".join(line.strip() for line in text.splitlines())).body
-    except (RecursionError, MemoryError):
-        raise _too_deep() from None
-    except (SyntaxError, ValueError) as error:
-        cause = error.msg if isinstance(error, SyntaxError) else str(error)
         raise FormulaError(
-            f"The formula {quote(text)} cannot be read: {cause}.", "Write it as in `(y - z)**2 / 2`."
-        ) from None
-    if not body or not isinstance(body[-1], ast.Expr):
-        raise FormulaError("The formula has no result.", "End it with an expression, as in `abs(y - z)`.")
+            f"The formula has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}.",
+            "Name repeated parts on `name = ...` lines, and give long lists of numbers as parameters.",
+        )
+    source = "\n".join(line.strip() for line in text.splitlines())
+    *named, last = _statements(source) or [ast.Pass()]
     lines: dict[str, ast.expr] = {}
-    for statement in body[:-1]:
+    for statement in named:
         match statement:
             case ast.Assign(targets=[ast.Name(id=name)], value=value):
                 if name in lines:
                     raise FormulaError(f"The formula defines `{name}` twice.", "Give each line its own name.")
                 lines[name] = value
             case _:
-                raise FormulaError("Every line of a formula but the last must be `name = ...`.")
-    for tree in (*lines.values(), body[-1].value):
-        _allow(tree, 0)
-    return Script(tuple(lines.items()), body[-1].value)
+                raise FormulaError("Every line of a formula but the last must be `name = ...`.", _ONE_LINE)
+    if not isinstance(last, ast.Expr):
+        raise FormulaError("The formula has no result.", advice.for_ending(last))
+    for tree in (*lines.values(), last.value):
+        if _depth(tree) > MAX_DEPTH:
+            raise _too_deep()
+        for node in ast.walk(tree):
+            _allow(node)
+    previous = next(reversed(lines), "count")
+    signed = source.splitlines()[last.lineno - 1].startswith(("+", "- "))
+    if signed and previous not in ("count", *names_in(last.value)):
+        raise FormulaError(f"The last line starts with a sign, and leaves `{previous}` unused.", _ONE_LINE)
+    return _unshadowed(Script(tuple(lines.items()), last.value))
+
+
+def _statements(source: str) -> list[ast.stmt]:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(source).body
+    except (RecursionError, MemoryError):
+        raise _too_deep() from None
+    except (SyntaxError, ValueError) as error:
+        cause = error.msg if isinstance(error, SyntaxError) else str(error)
+        if "too many nested" in cause:
+            raise _too_deep() from None
+        raise FormulaError(
+            f"The formula {quote(source)} cannot be read: {cause.split('. ')[0]}.",
+            advice.for_unreadable(source),
+        ) from None
+
+
+def _unshadowed(script: Script) -> Script:
+    """A line such as `z = sigmoid(z)` gets a new name, so that a name means one thing in every rewrite."""
+    if not dict(script.lines).keys() & set(script.free_names):
+        return script
+    taken = {*script.free_names, *dict(script.lines)}
+    renamed: dict[str, str] = {}
+    lines = []
+    for name, value in (*script.lines, ("", script.result)):
+        called = {node.func for node in ast.walk(value) if isinstance(node, ast.Call)}
+        for node in ast.walk(value):
+            if isinstance(node, ast.Name) and node not in called:
+                node.id = renamed.get(node.id, node.id)
+        if name in script.free_names:
+            renamed[name] = fresh_name(name, taken)
+            taken.add(renamed[name])
+        lines.append((renamed.get(name, name), value))
+    return Script(tuple(lines[:-1]), script.result)
 
 
 def _too_deep() -> FormulaError:
@@ -108,17 +151,28 @@ def _too_deep() -> FormulaError:
     )
 
 
-def _allow(tree: ast.AST, depth: int) -> None:
-    if depth > MAX_DEPTH:
-        raise _too_deep()
-    for child in ast.iter_child_nodes(tree):
-        _allow(child, depth + 1)
+def _depth(tree: ast.AST) -> int:
+    level, depth = [tree], 0
+    while level := [child for node in level for child in ast.iter_child_nodes(node)]:
+        depth += 1
+    return depth
+
+
+def _allow(tree: ast.AST) -> None:
     match tree:
         case ast.Constant(value=int() | float() as number) if abs(number) < 1e308:
             return
-        case ast.Call(func=ast.Name()):
-            return
+        case ast.Call(func=ast.Name() | ast.Attribute()):
+            return  # An attribute is refused in its own turn, by its own name.
+        case ast.Compare(left=left, comparators=rest) if any(map(_joins_conditions, (left, *rest))):
+            raise FormulaError(
+                f"In {quote(ast.unparse(tree))}, `&` and `|` bind more tightly than the comparison.",
+                "Put each comparison in parentheses, as in `(y > 0) & (z < 1)`.",
+            )
     if not isinstance(tree, _STRUCTURE) and type(tree) not in OPERATORS:
-        shown = quote(ast.unparse(tree)) if isinstance(tree, ast.expr) else f"`{type(tree).__name__}`"
-        hint = _HINTS.get(type(tree), "It may hold numbers, names, arithmetic, comparisons and functions.")
+        shown, hint = advice.for_construct(tree)
         raise FormulaError(f"A formula cannot contain {shown}.", hint)
+
+
+def _joins_conditions(tree: ast.expr) -> bool:
+    return isinstance(tree, ast.BinOp) and isinstance(tree.op, ast.BitAnd | ast.BitOr)

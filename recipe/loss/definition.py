@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from recipe.errors import FormulaError, suggest
+from recipe.errors import FormulaError, quote
+from recipe.formula import advice
 from recipe.formula.evaluate import shared_inputs
 from recipe.formula.graph import ONE, ZERO, Node, apply, build, constant, ordered, variable
 from recipe.formula.primitives import CONSTANTS, HELD_FIXED
@@ -104,16 +105,19 @@ class Loss:
         script = parse(text)
         for name in script.free_names:
             if name not in self._scope and name not in CONSTANTS:
-                close = suggest(name, [*self._scope, "y", *COLUMNS])
                 raise FormulaError(
-                    f"The formula uses `{name}`, which is not defined.",
-                    (close if close.startswith("Did") else "The model's output is `z` and the target is `y`.")
-                    + " If it is a parameter, give it a value.",
+                    f"The formula uses {quote(name)}, which is not defined.",
+                    advice.for_variable(name, [*self._scope, "y", *COLUMNS]),
                 )
         return build(script, self._scope)
 
     @cached_property
     def graph(self) -> Graph:
+        if self._uses.crosses_rows_twice():
+            raise FormulaError(
+                "The formula compares every triple of rows, which no batch of a useful size can hold.",
+                "Reduce the pairs with `sum` or `logsumexp` before the next `batch_others`.",
+            )
         value, names = self.build(self.formula)
         count = names.get("count", ONE)
         if value.rank or count.rank:
@@ -122,7 +126,9 @@ class Loss:
                 "Reduce it with `sum` or `mean`.",
             )
         if not {self.inputs[name] for name in self.output_dims} & set(ordered([value])):
-            raise FormulaError("The formula does not use the model's output, `z`.")
+            raise FormulaError(
+                "The formula does not use the model's output, `z`.", "Write it as in `(y - z)**2`."
+            )
         return Graph(apply("like", value, ROWS), count, names)
 
     @cached_property

@@ -51,6 +51,10 @@ class Evaluator:
     def _predict(self) -> Tape:
         return Tape([self.loss.build(self.loss.predict or "z1")[0]])
 
+    @cached_property
+    def _count(self) -> Tape:
+        return Tape([self.loss.graph.count])
+
     def bind(self, batch: Batch) -> dict[str, Any]:
         """What a tape over this loss's inputs needs to run on `batch`."""
         return {**self._params, **batch, "rows": np.zeros(rows_in(batch))}
@@ -61,7 +65,7 @@ class Evaluator:
         }
 
     def value(self, batch: Batch, dtype: Any = np.float64, held_at: Batch | None = None) -> Array:
-        """Each example's loss. With `held_at`, ranks and stopped gradients keep the values they have there."""
+        """Each example's loss. With `held_at`, ranks and stopped gradients keep their values there."""
         return self._value(self.bind(batch), dtype, held_at and self.bind(held_at))[0]
 
     def gradient(self, batch: Batch, dtype: Any = np.float64) -> Batch:
@@ -74,7 +78,7 @@ class Evaluator:
 
     def count(self, batch: Batch) -> Array:
         """Each example's share of the denominator."""
-        return _spread(Tape([self.loss.graph.count])(self.bind(batch))[0], (rows_in(batch),))
+        return _spread(self._count(self.bind(batch))[0], (rows_in(batch),))
 
     def mean(self, batch: Batch) -> float:
         return float(self.value(batch).sum() / max(self.count(batch).sum(), 1))

@@ -49,7 +49,9 @@ class Uses:
             yield from ast.walk(tree)
 
     def calls(self, name: str) -> list[list[ast.expr]]:
-        return [n.args for n in self.nodes() if isinstance(n, ast.Call) and ast.unparse(n.func) == name]
+        return [
+            n.args for n in self.nodes() if isinstance(n, ast.Call) and getattr(n.func, "id", None) == name
+        ]
 
     def on_an_axis(self) -> list[tuple[set[str], set[str]]]:
         """For each expression that is treated as a vector: its unreduced inputs, and all its inputs."""
@@ -60,6 +62,10 @@ class Uses:
                     if name in _ON_AN_AXIS or (name in ("max", "min") and not rest):
                         found.append((self._unreduced(first), self.inputs(first)))
         return [(loose, every) for loose, every in found if _ROWS not in loose]
+
+    def crosses_rows_twice(self) -> bool:
+        """A table over pairs of rows is paired with the rows again."""
+        return any(_ROWS in self._unreduced(arg) for args in self.calls("batch_others") for arg in args)
 
     def as_class_number(self) -> bool:
         """`y` picks an entry, or is compared with positions."""

@@ -1,1 +1,1 @@
-"""What each kind of target looks like: its domain, and how to be typical, right, wrong or degenerate on it."""
+"""What each kind of target looks like, and inputs that stress it."""

@@ -97,7 +97,7 @@ def _embedding(signature: Signature) -> Path:
 def _sequence(signature: Signature) -> Path:
     size = signature.size
     if signature.form == "unaligned":
-        y = np.zeros(signature.data["y"])
+        y: Array = np.zeros(signature.data["y"])
         y[:2] = 1, 2
         frames, wrong = np.array([1, 0, 2] + [0] * (STEPS - 3)), np.full(STEPS, size - 1)
     else:

@@ -7,7 +7,7 @@ from recipe.targets.structures import COLUMNS, Batch, Shape, Signature, is_log_p
 
 
 def one_hot(classes: Array, size: int) -> Array:
-    return (np.asarray(classes)[..., None] == np.arange(size)).astype(float)
+    return np.asarray(np.asarray(classes)[..., None] == np.arange(size), float)
 
 
 def rows_in(batch: Batch) -> int:
@@ -65,7 +65,7 @@ def _labels(signature: Signature, rng: np.random.Generator, shape: Shape) -> Arr
 
 
 def sample(signature: Signature, rows: int, seed: int = 0) -> Batch:
-    """An ordinary batch: labels in the target's domain, unrelated outputs, some padding and some censoring."""
+    """An ordinary batch: valid labels, unrelated outputs, some padding and some censoring."""
     rng = np.random.default_rng(seed)
     batch: Batch = {}
     for name, shape in signature.free.items():
