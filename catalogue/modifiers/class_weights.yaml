@@ -5,7 +5,8 @@ order: 1
 origin: decision
 derivation: Each class's examples are weighted by what missing one costs, which moves the decision to the best threshold.
 targets: [binary, multiclass]
-formula: (y * positive_weight + (1 - y)) * loss()
+formula: positive_weight * times(y, loss(y=1)) + times(1 - y, loss(y=0))
+drops: [log_likelihood]
 params:
   positive_weight: {default: 49, above: 0, from: [cost_miss / cost_false_alarm, (1 - rare_share) / rare_share], about: "The weight of a yes. Balanced weights use (1 - share) / share; the default is that for 2%."}
   shares: {default: [0.9, 0.05, 0.05], above: 0, from: [class_shares / sum(class_shares)], about: "Each class's share of the training data."}

@@ -12,6 +12,7 @@ variants:
 params:
   smoothing: {default: 0.1, min: 0, below: 1, about: "The share of each label that is spread out."}
 needs: [log_likelihood]
+drops: [log_likelihood]
 minimizer: probabilities mixed with an even spread
 assumptions:
   - Only the top class is used.

@@ -136,6 +136,7 @@ def modify(form: Form, modifier: Modifier) -> Form:
         parts=parts,
         predicts=predicts,
         density=density,
+        traits=form.traits - {*modifier.drops},
         origin=(modifier.origin or form.origin) if sound else "hybrid",
         minimizer=modifier.minimizer or form.minimizer,
         modifiers=(*form.modifiers, modifier),

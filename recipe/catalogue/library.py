@@ -36,9 +36,10 @@ def _normal(name: str) -> str:
     return name.strip().lower().replace("-", "_").replace(" ", "_")
 
 
-def is_named(text: str) -> bool:
-    """`text` names pages of the catalogue, and is not a formula."""
-    return all(_normal(name) in _by_any_name() for name in text.split("+"))
+def names_pages(text: str) -> bool:
+    """`text` is a name, even a mistyped one, and not a formula."""
+    first = text.split("+")[0]
+    return _normal(first) in _by_any_name() or (first.strip().isidentifier() and len(first.strip()) > 2)
 
 
 def page(name: str) -> Objective | Modifier:

@@ -152,6 +152,7 @@ class Modifier(Page):
     adds_outputs: dict[str, Dims] = {}
     predict: str | None = None  # Rewrites every prediction.
     is_likelihood: bool = False
+    drops: list[str] = []  # Traits that the loss no longer has.
     penalty: str | None = None
 
 

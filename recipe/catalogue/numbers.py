@@ -29,7 +29,7 @@ class Range:
         )
         return f"{kind[self.axes]} {'other than 0' if self.nonzero else limits}".strip()
 
-    def _holds(self, x: float) -> bool:
+    def holds(self, x: float) -> bool:
         return (
             math.isfinite(x)
             and (self.above is None or x > self.above)
@@ -54,7 +54,7 @@ class Range:
         if not axes:
             percent = isinstance(given, str) and given.strip().endswith("%")
             number = float(given.strip()[:-1]) / 100 if percent else float(given)
-            if isinstance(given, bool) or not self._holds(number):
+            if isinstance(given, bool) or not self.holds(number):
                 raise ValueError
             return tidy(number)
         if isinstance(given, str):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 Status = Literal["pass", "limit", "fail", "waived", "skipped"]
 
@@ -12,6 +12,7 @@ class Finding:
     check: str
     status: Status
     message: str  # The first line is the headline. Later lines give the counterexample and what to do.
+    line: int | None = None  # In the spec that it is about.
 
     @property
     def headline(self) -> str:
@@ -30,3 +31,10 @@ def figure(value: float, digits: int = 3) -> str:
     if 100 <= size < 1e7:
         return f"{value:,.0f}"
     return f"{value:.{digits}g}"
+
+
+def figures(values: Any, digits: int = 3) -> str:
+    """One number, or the first few of many."""
+    flat = list(values.ravel()) if hasattr(values, "ravel") else list(values)
+    shown = ", ".join(figure(float(value), digits) for value in flat[:6])
+    return shown if len(flat) == 1 else f"({shown}{', ...' * (len(flat) > 6)})"

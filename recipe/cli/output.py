@@ -4,7 +4,7 @@ import json
 import math
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, is_dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Any
@@ -74,3 +74,9 @@ def print_findings(findings: Iterable[Finding], indent: int = 2) -> None:
     for finding in listed:
         status = (f"{finding.status:<8}", COLORS[finding.status])
         say(status, (f"{finding.check:<{width}}", "bold"), finding.message, indent=indent, hang=8 + width)
+
+
+def section(label: str, body: str | Sequence[str], indent: int = 0) -> None:
+    """A label with its text or its list beside it. Nothing, if there is none."""
+    for number, item in enumerate(filter(None, [body] if isinstance(body, str) else body)):
+        say((f"{'' if number else label:<12}", "bold"), item, indent=indent, hang=12)

@@ -1,5 +1,7 @@
 """The numpy evaluator: a loss's value, exact gradient and prediction on a batch."""
 
+from collections.abc import Mapping
+from copy import copy
 from functools import cached_property
 from typing import Any
 
@@ -29,6 +31,13 @@ class Evaluator:
         self.name = loss.name
         self.signature = loss.signature
         self._params = shared_inputs(loss.params)[1]
+
+    def with_params(self, params: Mapping[str, Any]) -> "Evaluator":
+        """The same graphs with other numbers in the parameters, which is far quicker than building anew."""
+        _ = self._value, self._both
+        other = copy(self)
+        other._params = self._params | {name: np.asarray(value, float) for name, value in params.items()}
+        return other
 
     @cached_property
     def slopes(self) -> list[Node]:

@@ -113,7 +113,14 @@ def _shape(signature: Signature) -> Path:
     return Path(examples, lambda m: {signature.first: y + _scaled(softplus(-m), np.full_like(y, 0.25))})
 
 
+def _lifetimes(signature: Signature) -> Path:
+    """The output is a risk, so it is right when the shortest life has the highest."""
+    y = np.arange(1.0, 5)
+    return Path(complete(signature, 4, {"y": y}), lambda m: {signature.first: _scaled(m, y.mean() - y)})
+
+
 _BY_FAMILY = {
+    "number": _lifetimes,
     "binary": _classes,
     "classes": _classes,
     "flags": _items,

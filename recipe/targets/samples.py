@@ -23,6 +23,8 @@ def complete(signature: Signature, rows: int, given: Batch) -> Batch:
             value = value.reshape(value.shape + (1,) * (len(shape) + 1 - value.ndim))
         batch[name] = np.empty((rows, *shape), bool if name == "mask" else float)
         batch[name][...] = value
+    if signature.target == "real" and "cutoff" in batch:  # No label lies below its own cutoff.
+        batch["cutoff"] = np.where(batch["cutoff"] > batch["y"], batch["y"] - 1, batch["cutoff"])
     return batch
 
 
@@ -114,7 +116,7 @@ def degenerate(signature: Signature, rows: int = 4) -> dict[str, Batch]:
         ):
             cases["an exact fit"] = base | {signature.first: base["y"]}
     if "mask" in base:
-        cases["an empty mask"] = filled(mask=0)
+        cases["an empty mask"] = filled(mask=0, y=0) if signature.form == "unaligned" else filled(mask=0)
     if "event" in base:
         cases["no events"] = filled(event=0)
     if signature.target == "ordinal" and signature.learned:

@@ -23,7 +23,7 @@ breaks:
   - Early in training it can explain hard rows as noise and stop learning their mean.
 claims: {convex: false, smooth: true}
 fits:
-  - {goal: distribution, spread: varying, target: [real, positive, nonnegative], rank: 1}
+  - {goal: distribution, spread: varying, target: [real, positive, nonnegative, count], rank: 1}
   - {target: real, goal: mean, rank: 5}
 tempting:
   - {target: real, goal: mode}

@@ -4,6 +4,7 @@ chapter: 18
 origin: likelihood
 derivation: One hidden score, cut at ordered thresholds, gives each grade a probability and respects their order.
 targets: [ordinal]
+outputs: {z: []}
 learned: {cuts: [K-1]}
 # -log(sigmoid(b[y] - z) - sigmoid(b[y - 1] - z)), as a sum of logs that cannot cancel. Gaps pass
 # through softplus to keep the thresholds in order, and log(1 - exp(-softplus(c))) is log_sigmoid(c).

@@ -1,0 +1,116 @@
+"""Steps 5, 7, 8 and 9 for any formula."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from recipe.api.resolving import Source, resolve
+from recipe.checks import shape
+from recipe.checks.equivalence import Match, same_as
+from recipe.checks.expectations import Expectations
+from recipe.checks.findings import Finding, all_hold
+from recipe.checks.statistic import Minimizer, discover
+from recipe.checks.suite import run_checks, subject_of
+from recipe.design.constructing import obstacles
+from recipe.errors import FormulaError
+from recipe.formula.derive import gradient
+from recipe.formula.graph import apply, build, constant, variable
+from recipe.formula.notation import as_math, node_as_math
+from recipe.formula.syntax import parse
+from recipe.loss.evaluator import Evaluator
+
+
+@dataclass(frozen=True)
+class SameAs:
+    loss: str
+    params: dict[str, Any]
+    factor: float
+    words: str
+    formula: str  # The catalogue's spelling, which is numerically stable.
+
+
+@dataclass(frozen=True)
+class Analysis:
+    ok: bool
+    target: str
+    formula: str
+    math: str
+    minimizer: Minimizer
+    convex: bool
+    not_convex_because: str | None
+    breaks: dict[str, str]  # Step 5: what is wrong with it, and where.
+    gradient: dict[str, str | None]
+    curvature: str | None
+    undo: str | None  # From the output of a loss that distorts probabilities back to the true one.
+    same_as: SameAs | None
+    findings: list[Finding]
+
+
+def _breaks(subject: Evaluator, found: shape.Shape, findings: list[Finding]) -> dict[str, str]:
+    failed = {each.check: [*each.message.split("\n"), ""][1] for each in findings if each.status == "fail"}
+    blocked = obstacles(subject.loss)
+    named = {
+        "flat": "flat" in blocked and failed.get("gradient"),
+        "discontinuous": found.jump and f"It jumps at {found.jump}.",
+        "kinked": found.kink and f"Its slope jumps at {found.kink}.",
+        "unbounded below": failed.get("perfect") or failed.get("minimizer"),
+        "numerically unstable": failed.get("extreme_logits") or failed.get("degenerate"),
+        "combinatorial": "combinatorial" in blocked and "It depends on the whole ordering, and a list of n items has n! of them.",
+    }
+    return {name: where for name, where in named.items() if where}
+
+
+def _curvature(subject: Evaluator) -> str | None:
+    if not subject.signature.one_number:
+        return None
+    try:
+        [second] = gradient(subject.slopes[0], [subject.loss.inputs[subject.signature.first]])
+    except FormulaError:
+        return None
+    return node_as_math(second, subject.loss.graph.names)
+
+
+def _undo(subject: Evaluator) -> str | None:
+    """At the optimum the pulls of a yes and a no cancel, which gives the probability from the output."""
+    loss, z = subject.loss, variable("z")
+    scope = loss.inputs | {subject.signature.first: z, "z": z, "z1": z}
+    no, yes = (gradient(build(parse(loss.formula), scope | {"y": constant(y)})[0], [z])[0] for y in (0, 1))
+    closed = node_as_math(apply("divide", no, apply("subtract", no, yes)), {})
+    return closed or "g₀ / (g₀ − g₁), where g₀ and g₁ are the gradient at z for y = 0 and y = 1"
+
+
+def _offer_stable(finding: Finding, match: Match) -> Finding:
+    if finding.status != "fail" or finding.check not in ("extreme_logits", "degenerate"):
+        return finding
+    stable = "; ".join(match.form.parts["loss"].splitlines())
+    return replace(finding, message=f"{finding.message.rpartition(chr(10))[0]}\nIt is {match.words}, whose stable spelling is: {stable}")
+
+
+def analyze(source: Source, target: str | None = None, params: Mapping[str, Any] | None = None) -> Analysis:
+    """Measure what a formula, a catalogue loss or a spec's design means."""
+    loss = resolve(source, target, params).loss
+    subject = subject_of(loss)
+    with np.errstate(all="ignore"):
+        minimizer, found, match = discover(subject), shape.measure(subject), same_as(subject)
+    findings = run_checks(subject, Expectations())
+    if match and loss.name == "formula":
+        findings = [_offer_stable(finding, match) for finding in findings]
+    distorted = minimizer.statistic == "distorted_probability" and subject.signature.one_number
+    names = loss.graph.names
+    return Analysis(
+        ok=all_hold(findings),
+        target=loss.target,
+        formula=loss.formula,
+        math=as_math(loss.formula),
+        minimizer=minimizer,
+        convex=not found.concave,
+        not_convex_because=found.concave,
+        breaks=_breaks(subject, found, findings),
+        gradient={name: node_as_math(slope, names) for name, slope in zip(subject.signature.free, subject.slopes, strict=True)},
+        curvature=_curvature(subject),
+        undo=_undo(subject) if distorted else None,
+        same_as=match and SameAs(match.loss, match.params, float(f"{match.factor:.6g}"), match.words, match.form.parts["loss"]),
+        findings=findings,
+    )

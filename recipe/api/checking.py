@@ -1,0 +1,142 @@
+"""`run` and `check`."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, Literal
+
+from recipe.checks.findings import Finding, all_hold
+from recipe.checks.minimizer import ADVICE
+from recipe.checks.suite import with_waivers
+from recipe.design.measuring import measure
+from recipe.errors import InputError, NothingFitsError
+from recipe.spec import reading
+from recipe.spec.reading import SpecFile, located
+from recipe.spec.writing import write_atomically
+
+Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
+_BLAMED = {"outlier": "extremes", "label_noise": "labels", "confidently_wrong": "extremes"}
+
+
+@dataclass(frozen=True)
+class SpecResult:
+    path: str
+    status: Literal["pass", "fail", "stale", "invalid"]
+    findings: list[Finding]
+    loss: str | None = None
+    modifiers: list[str] = field(default_factory=list)
+    params: dict[str, Any] = field(default_factory=dict)
+    origin: str | None = None
+    written: bool = False
+
+
+@dataclass(frozen=True)
+class Results:
+    ok: bool
+    specs: list[SpecResult]
+
+    @property
+    def exit_code(self) -> int:
+        return 2 if any(spec.status == "invalid" for spec in self.specs) else int(not self.ok)
+
+
+def find_specs(paths: Paths) -> list[Path]:
+    """Files as given, and the YAML files under any folder."""
+    listed = [Path(paths)] if isinstance(paths, str | os.PathLike) else list(map(Path, paths))
+    found: list[Path] = []
+    for path in listed or [Path("specs")]:
+        inside = [each for each in sorted(path.rglob("*")) if each.suffix.lower() in (".yaml", ".yml") and not each.is_dir()]
+        inside = [each for each in inside if not any(part.startswith(".") for part in each.relative_to(path).parts)]
+        if (path.is_dir() and not inside) or not listed and not path.is_dir():
+            if len(listed) < 2:
+                raise InputError(f"No specs were found in {path}/.", "Name a spec or a folder of them. `recipe new` writes one.")
+            inside = [path]
+        found += inside if path.is_dir() else [path]
+    return list(dict.fromkeys(found))
+
+
+def _design_findings(file: SpecFile) -> list[Finding]:
+    spec, design, problem = file.spec, file.spec.design, file.problem
+    assert design is not None
+    findings = measure(design.as_loss(problem.answers["target"]), problem, design.origin, design.terms)
+    findings = with_waivers(findings, spec.waive)
+    if not all_hold(findings):
+        from recipe.design.choosing import remedy
+
+        if advice := remedy(problem, design.name, findings[0]):
+            findings = [
+                replace(found, message=found.message.replace(ADVICE, advice)) if found.status == "fail" else found
+                for found in findings
+            ]
+
+    def line(found: Finding) -> int:
+        key = ("answers", _BLAMED.get(found.check, "goal"))
+        return file.document.line_of(key if found.check == "minimizer" or key in file.document.lines and found.check in _BLAMED else ("loss",) if spec.loss else ("design", "formula"))
+
+    return [replace(found, line=line(found)) for found in findings]
+
+
+def examine(file: SpecFile, written: bool = False) -> SpecResult:
+    """Measure a spec's stored design, and audit its implementation."""
+    design, path = file.spec.design, str(file.path)
+    about: dict[str, Any] = {"written": written}
+    if design:
+        about |= {"loss": design.loss, "modifiers": design.modifiers, "params": design.params, "origin": design.origin}
+    if why := file.staleness:
+        told = Finding("design", "fail", f"{why}\nRun `recipe run {path}`, and commit the result.", file.document.line_of(("design",)))
+        return SpecResult(path, "stale", [told], **about)
+    with located(file.document):
+        findings = _design_findings(file)
+        if file.spec.implementation:
+            from recipe.api.auditing import audit_implementation
+
+            line = file.document.line_of(("implementation", "function"))
+            findings += [replace(found, line=line) for found in audit_implementation(file)]
+    return SpecResult(path, "pass" if all_hold(findings) else "fail", findings, **about)
+
+
+def _redesigned(file: SpecFile) -> SpecFile:
+    from recipe.design.building import build
+    from recipe.spec.rendering import with_design
+
+    with located(file.document):
+        design = build(file.problem, file.spec.loss).design
+        fresh = reading.from_text(file.path, with_design(file.text, file.problem, file.spec.loss, design))
+        write_atomically(file.path, fresh.text)
+    return fresh
+
+
+def _one(path: Path, may_write: bool) -> SpecResult:
+    try:
+        file = reading.read(path)
+        if not file.staleness:
+            return examine(file)
+        try:
+            if may_write:
+                return examine(_redesigned(file), written=True)
+            if file.spec.loss:  # A mistake in it is the first thing to fix, and `run` would only stop on it.
+                from recipe.design.choosing import choose
+
+                with located(file.document):
+                    choose(file.problem, file.spec.loss)
+        except NothingFitsError as error:
+            return SpecResult(str(path), "fail", [Finding("design", "fail", str(error), file.document.line_of(("answers",)))])
+        return examine(file)
+    except InputError as error:
+        return SpecResult(str(path), "invalid", [Finding("spec", "fail", f"{error.message}\n{error.hint}".strip(), error.line or 1)])
+
+
+def _all(paths: Paths, may_write: bool) -> Results:
+    results = [_one(path, may_write) for path in find_specs(paths)]
+    return Results(all(result.status == "pass" for result in results), results)
+
+
+def check(paths: Paths = ()) -> Results:
+    """Measure each spec's design against its answers. Nothing is written. The default is `specs/`."""
+    return _all(paths, may_write=False)
+
+
+def run(paths: Paths) -> Results:
+    """Write each spec's design where it is missing or stale, then check it."""
+    return _all(paths, may_write=True)

@@ -1,0 +1,1 @@
+def built_in(loss): return []

@@ -1,0 +1,34 @@
+"""A loss and its slope along one axis, for plots."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from recipe.checks.profile import first_output, is_a_number, optima, typical_labels
+from recipe.checks.subject import Subject, along
+from recipe.formula.kernels import Array
+from recipe.targets.paths import path_for
+from recipe.targets.samples import complete
+
+
+@dataclass(frozen=True)
+class Curve:
+    axis: str
+    x: Array
+    values: Array
+    slopes: Array
+
+
+def curve(subject: Subject, points: int = 121) -> Curve:
+    signature = subject.signature
+    if is_a_number(signature):
+        label = typical_labels(signature)[0]
+        best = float(optima(subject, [label])[0])
+        x = (best if abs(best) < 50 else label) + np.linspace(-3, 3, points)
+        axis, examples = f"{signature.first}, at y = {label:g}", complete(signature, 1, {"y": np.array(label)})
+        outputs = first_output(signature, x[:, None])
+    else:
+        x, path = np.linspace(-6, 6, points), path_for(signature)
+        axis, examples, outputs = "margin, from wrong to right", path.examples, path.outputs(x)
+    values = along(subject, examples, outputs)[0].mean(axis=1)
+    return Curve(axis, x, values, np.gradient(values, x))

@@ -1,0 +1,110 @@
+"""The loss along the way from a right prediction to a very wrong one."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from recipe.checks.findings import figure
+from recipe.checks.subject import Subject, along, flatten
+from recipe.checks.trials import Trial, train
+from recipe.formula.kernels import Array
+from recipe.targets.paths import path_for
+from recipe.targets.samples import complete
+from recipe.targets.structures import Batch, Signature
+
+MARGINS = np.array([1e4, 100, 30, 10, 5, 3, 2, 1, 0.5, 0.25, 0])
+
+
+@dataclass(frozen=True)
+class Ray:
+    """Distance 0 is the best prediction for a number, and an undecided one for anything else."""
+
+    subject: Subject
+    examples: Batch
+    outputs: Callable[[Array], Batch]
+    place: Callable[[float], str]
+    distances: Array
+
+    def at(self, distances: Array) -> tuple[Array, Array]:
+        """The summed loss, and the size of its gradient."""
+        values, slopes = along(self.subject, self.examples, self.outputs(distances))
+        with np.errstate(all="ignore"):
+            return values.sum(axis=1), np.abs(slopes).max(axis=(1, 2))
+
+
+def is_a_number(signature: Signature) -> bool:
+    """A prediction can be right or wrong for one example alone. A risk score cannot."""
+    return signature.family == "number" and not (signature.coupled and signature.target == "duration")
+
+
+def typical_labels(signature: Signature) -> list[float]:
+    return {"real": [3.0, -2], "fraction": [0.3, 0.8], "angle": [1.0, -2]}.get(signature.target, [3.0, 2])
+
+
+def first_output(signature: Signature, values: Array) -> Batch:
+    """Values (steps, rows), given to every entry of the first output."""
+    shape = signature.outputs[signature.first]
+    spread = np.broadcast_to(values.reshape(values.shape + (1,) * len(shape)), values.shape + shape)
+    return {signature.first: spread}
+
+
+class Line:
+    """A loss as a function of its first output, with the others held at 0."""
+
+    def __init__(self, subject: Subject) -> None:
+        self.inner, whole = subject, subject.signature
+        self.name, self.has_value, self.has_gradient = subject.name, subject.has_value, subject.has_gradient
+        self.signature = Signature(whole.target, {whole.first: ()}, {}, {"y": ()}, whole.size, holds=whole.holds)
+
+    def _whole(self, batch: Batch) -> Batch:
+        return complete(self.inner.signature, len(batch["y"]), batch)
+
+    def value(self, batch: Batch, dtype: object = np.float64, held_at: Batch | None = None) -> Array:
+        return self.value_and_gradient(batch, dtype)[0]
+
+    def value_and_gradient(self, batch: Batch, dtype: object = np.float64) -> tuple[Array, Batch]:
+        z = self.signature.first
+        values, slopes = self.inner.value_and_gradient(self._whole(batch), dtype)
+        return values, {z: slopes[z].reshape(len(values), -1).sum(axis=1)}
+
+    def predict(self, batch: Batch) -> Array:
+        return self.inner.predict(self._whole(batch))
+
+    def log_density(self, batch: Batch) -> Array | None:
+        return None
+
+
+def optima(subject: Subject, labels: list[float] | Array) -> Array:
+    """The best first output for each label, taken alone."""
+    trials = [Trial("", {"y": np.array([label])}, np.ones(1)) for label in labels]
+    return np.array([fit.table[0] for fit in train(Line(subject), trials)])
+
+
+def _number_ray(subject: Subject, label: float, best: float, side: int) -> Ray:
+    signature = subject.signature
+    unit = max([1, *(mark for mark in signature.landmarks if mark < 1e9)])
+    distances = np.linspace(0.1, 3.1, 9) if signature.target == "angle" else np.geomspace(1e-6, 1e6, 25) * unit
+    return Ray(
+        subject,
+        complete(signature, 1, {"y": np.array(label)}),
+        lambda far: first_output(signature, best + side * far[:, None]),
+        lambda far: f"y = {label:g}, {signature.first} = {figure(best + side * far)}",
+        distances,
+    )
+
+
+def rays(subject: Subject) -> list[Ray]:
+    signature = subject.signature
+    if not is_a_number(signature):
+        path = path_for(signature)
+        return [Ray(subject, path.examples, lambda far: path.outputs(-far), lambda far: f"a margin of {-far + 0:.4g}", MARGINS[-2::-1])]
+    labels = typical_labels(signature)
+    best = optima(subject, labels)
+    best = np.where(np.abs(best) < 1e9, best, labels)
+    return [_number_ray(subject, label, z, side) for label, z in zip(labels, best, strict=True) for side in (1, -1)]
+
+
+def pull(subject: Subject, batch: Batch) -> Array:
+    """How hard each row pulls on the outputs."""
+    return np.asarray(np.abs(flatten(subject.signature, subject.value_and_gradient(batch)[1])).max(axis=1))

@@ -1,0 +1,1 @@
+"""For each target: populations, how they were observed, and what a right prediction is."""

@@ -1,0 +1,26 @@
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+class Style(StrEnum):
+    text = "text"
+    json = "json"
+    github = "github"
+    junit = "junit"
+
+
+def command(
+    paths: Annotated[list[Path] | None, typer.Argument(help="Specs, or folders of them. Default: specs/")] = None,
+    style: Annotated[Style, typer.Option("--format", help="How to print the result.")] = Style.text,
+    verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Show every finding, not only failures.")] = False,
+) -> None:
+    """For CI: measure each spec against its answers. Writes nothing."""
+    from recipe.api.checking import check
+    from recipe.cli.results import print_results
+
+    results = check(paths or [])
+    print_results(results, style, verbose)
+    raise typer.Exit(results.exit_code)

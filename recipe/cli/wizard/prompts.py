@@ -1,0 +1,67 @@
+"""Prompts with a back key."""
+
+import shutil
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import questionary
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent, merge_key_bindings
+
+from recipe.cli.output import visible
+from recipe.errors import InputError
+
+_STYLE = questionary.Style([("example", "fg:ansibrightblack"), ("pointer", "fg:ansicyan bold"), ("answer", "fg:ansicyan")])
+Option = tuple[Any, str, str]  # A value, its words, and an example.
+
+
+class BackError(Exception):
+    """The user pressed the back key."""
+
+
+def _ask(question: questionary.Question) -> Any:
+    keys = KeyBindings()
+
+    @keys.add("s-tab", eager=True)
+    def _back(event: KeyPressEvent) -> None:
+        event.app.erase_when_done = True
+        event.app.exit(exception=BackError())
+
+    application = question.application
+    application.key_bindings = merge_key_bindings([application.key_bindings or KeyBindings(), keys])
+    try:
+        return question.unsafe_ask()
+    except EOFError:
+        raise KeyboardInterrupt from None
+
+
+def select(message: str, options: Sequence[Option], default: Any = None) -> Any:
+    room = shutil.get_terminal_size().columns - 4
+    width = min(max(len(words) for _, words, _ in options) + 2, room)
+
+    def title(words: str, example: str) -> list[tuple[str, str]]:
+        if len(example) > room - width:  # The term at its end matters more than the example.
+            example = example[example.rfind("(") :] if example.endswith(")") else example[: max(room - width - 1, 0)] + "…"
+        return [("", visible(words)), ("class:example", visible(f"{'':{max(width - len(words), 1)}}{example}"))]
+
+    choices = [questionary.Choice(title(words, example), place) for place, (_, words, example) in enumerate(options)]
+    start = next((choice for choice, option in zip(choices, options, strict=True) if option[0] == default), None)
+    question = questionary.select(visible(message), choices, default=start, style=_STYLE, instruction=" ")
+    question.application.erase_when_done = True
+    value, words, _ = options[_ask(question)]
+    questionary.print(visible(f"? {message} "), "bold", end="")
+    questionary.print(visible(words), "fg:ansicyan")
+    return value
+
+
+def text(message: str, hint: str = "", default: str = "", check: Callable[[str], object] = str) -> str:
+    """Asks again until `check` raises no InputError."""
+
+    def validate(typed: str) -> bool | str:
+        try:
+            check(typed)
+        except InputError as error:
+            return visible(str(error))
+        return True
+
+    asked = questionary.text(visible(message), default, validate, style=_STYLE, instruction=hint or None, validate_while_typing=False)
+    return str(_ask(asked)).strip()

@@ -1,0 +1,143 @@
+"""The wizard from its first question to the saved file."""
+
+import re
+import shlex
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from recipe.catalogue.questions import questions
+from recipe.cli.output import say
+from recipe.cli.wizard import prompts
+from recipe.cli.wizard.asking import Interview, put
+from recipe.design.answers import resolve, spelled
+from recipe.errors import InputError, NothingFitsError
+
+if TYPE_CHECKING:
+    from recipe.api.checking import SpecResult
+    from recipe.api.designing import Draft
+    from recipe.spec.reading import SpecFile
+
+
+class Session:
+    def __init__(self, interview: Interview, path: Path | None, description: str = "", base: "SpecFile | None" = None) -> None:
+        self.interview, self.path, self.description, self.base = interview, path, description, base
+        self.loss: dict[str, Any] | None = None
+        self.may_overwrite = base is not None
+        self.starts_with_a_change = False
+        if base and base.spec.loss:
+            self.loss = base.spec.loss.model_dump(exclude_defaults=True)
+
+    def resume_command(self) -> str:
+        words = ["recipe", "edit", str(self.base.path)] if self.base else ["recipe", "new"]
+        words += ["-o", str(self.path)] if self.path and not self.base else []
+        words += ["--problem", self.description] if self.description else []
+        for key, value in self.interview.given.items():
+            words += ["--answer", f"{key}={spelled(value)}"]
+        for key in (self.loss or {}).keys() & {"use", "formula"}:
+            words += [f"--{key}", (self.loss or {})[key]]
+        return shlex.join(words)
+
+    def change_an_answer(self) -> None:
+        given, answers = self.interview.given, resolve(self.interview.given).answers
+        options: list[prompts.Option] = [
+            (key, f"{key}: {spelled(given.get(key, answers.get(key, 'not given')))}", question.ask_as)
+            for key, question in questions().items()
+            if key != "current" and question.applies.holds(answers) and (not question.choices or len(question.open_choices(answers)) > 1)
+        ]
+        key = prompts.select("Which answer?", options)
+        before = {name: answers[name] for name in list(questions())[: list(questions()).index(key)] if name in answers}
+        given[key] = put(questions()[key], before, given.get(key, answers.get(key)))
+        self.interview.step = 0
+
+    def _design(self, loss: dict[str, Any] | None, **more: str) -> "Draft":
+        from recipe.api.designing import new
+
+        return new(self.interview.given | more, loss, self.description, self.base)
+
+    def _own_formula(self) -> None:
+        hint = "(y is the truth and z the raw output, as in abs(y - z)**1.5)"
+        typed = prompts.text("Your formula?", hint, (self.loss or {}).get("formula", ""), lambda typed: self._design({"formula": typed}))
+        self.loss = {"formula": typed}
+
+    def _current(self) -> None:
+        question = questions()["current"]
+        typed = prompts.text(question.ask_as, f"(such as {question.example})", check=lambda typed: self._design(self.loss, current=typed))
+        self.interview.given["current"] = typed
+
+    def _alternative(self, draft: "Draft") -> None:
+        fitting = [other for other in draft.outcome.others if other.fits]
+        self.loss = {"use": prompts.select("Which one?", [(o.name, o.name, o.candidate.form.minimizer) for o in fitting])}
+
+    def _where(self) -> Path:
+        if not self.base and not self.description:
+            self.description = prompts.text("Describe the problem in a line.", "(optional)")
+        path = self.path
+        while path is None or (path.exists() and not self.may_overwrite):
+            if path and path.is_file() and prompts.select(f"{path} already exists.", [(False, "Choose another name", ""), (True, "Overwrite it", "")]):
+                break
+            name = "_".join(re.findall(r"\w+", self.description.lower())[:4]) or self.interview.given["target"]
+            typed = prompts.text("Save as", default=f"specs/{name}.yaml")
+            path = Path(typed if typed.lower().endswith((".yaml", ".yml")) else f"{typed or name}.yaml").expanduser()
+        return path
+
+    def _menu(self, draft: "Draft | None") -> str:
+        options: list[prompts.Option] = []
+        if draft:
+            options.append(("save", f"Save {draft.outcome.design.name}", ""))
+            if any(other.fits for other in draft.outcome.others):
+                options.append(("alternative", "Pick an alternative", "each one passes the checks"))
+        options.append(("change", "Change an answer", ""))
+        if self.loss:
+            options.append(("recommended", "Use the recommended loss", ""))
+        options.append(("formula", "I have my own formula", "it is measured against your answers"))
+        if draft:
+            options.append(("current", "Test what I use now", "see in numbers what it gets wrong"))
+        return str(prompts.select("What next?", [*options, ("quit", "Quit without saving", "")]))
+
+    def run(self) -> "SpecResult | None":
+        """None if the user leaves without saving."""
+        if self.starts_with_a_change:
+            with suppress(prompts.BackError):
+                self.change_an_answer()
+        while True:
+            self.interview.finish()
+            from recipe.cli.wizard.presenting import present, review
+
+            draft = None
+            try:
+                draft = self._design(self.loss)
+                present(draft.outcome, self.interview.step)
+                review(draft.outcome, resolve(self.interview.given))
+            except (NothingFitsError, InputError) as error:
+                say((f"\n{error}", "yellow"))
+            self.interview.step = 0
+            while True:
+                try:
+                    choice = self._menu(draft)
+                except prompts.BackError:
+                    self.interview.back()
+                    break
+                try:
+                    if choice == "quit":
+                        return None
+                    if choice == "save":
+                        path = self._where()
+                        return self._design(self.loss).save(path, overwrite=True)
+                    self._act(choice, draft)
+                    break
+                except prompts.BackError:
+                    continue
+                except InputError as error:
+                    say((str(error), "red"))
+                    self.path, self.may_overwrite = None, False
+
+    def _act(self, choice: str, draft: "Draft | None") -> None:
+        actions: dict[str, Callable[[], None]] = {"change": self.change_an_answer, "formula": self._own_formula, "current": self._current}
+        if choice in actions:
+            actions[choice]()
+        elif choice == "alternative" and draft:
+            self._alternative(draft)
+        else:
+            self.loss = None

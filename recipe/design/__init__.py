@@ -1,0 +1,1 @@
+"""From answers to a design: matching, constructing and explaining. Nothing here reads or prints."""

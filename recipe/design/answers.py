@@ -1,0 +1,147 @@
+"""Read the user's answers, and fill in what they leave open. The wizard and `run` both come through here.
+
+This loads before the first question is shown, so it does not import numpy or pydantic.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from recipe.catalogue.questions import Question, questions
+from recipe.errors import InputError, quote, suggest
+
+NOT_SURE = "not_sure"
+_WORDS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+
+@dataclass(frozen=True)
+class Problem:
+    given: dict[str, Any]  # As the user answered, in the questions' order.
+    answers: dict[str, Any]  # With defaults, and with each synonym replaced.
+
+    def stated(self, key: str) -> Any:
+        """The answer, only if the user gave one."""
+        return None if self.given.get(key, NOT_SURE) == NOT_SURE else self.answers[key]
+
+    @property
+    def asked(self) -> str:
+        goal = questions()["goal"].chosen(self.answers)
+        assert goal is not None
+        if self.answers.get("level"):
+            return f"the {self.answers['level']:g} {self.answers['goal']}"
+        return goal.asked
+
+    @property
+    def guesses(self) -> list[str]:
+        """An assumption for each "not sure", and for each question that mattered and went unanswered."""
+        notes = []
+        for key, question in questions().items():
+            silent = key not in self.given and is_open(question, self.answers) and key != "labels"
+            if self.given.get(key) == NOT_SURE or silent:
+                lead = "You did not say" if silent else "You were not sure"
+                if choice := question.chosen(self.answers):
+                    notes.append(f"{lead}: “{question.ask_as}” It is taken as “{choice.says}”.")
+                elif question.unsure:
+                    notes.append(question.unsure.replace("You were not sure", lead))
+        return notes
+
+
+def spelled(value: object) -> str:
+    """An answer as it is typed."""
+    if isinstance(value, list):
+        return ("; " if isinstance(value[0], list) else ", ").join(map(spelled, value))
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def is_open(question: Question, answers: Mapping[str, Any]) -> bool:
+    """The wizard should put this question, given the answers before it."""
+    if not (question.applies.holds(answers) and question.ask.holds(answers)):
+        return False
+    return not question.choices or sum(bool(choice.says) for choice in question.open_choices(answers)) > 1
+
+
+def _blame(keys: list[str], answers: Mapping[str, Any]) -> str:
+    return " and ".join(f"`{key}: {spelled(answers[key])}`" for key in keys if key in answers) or "your other answers"
+
+
+def read(question: Question, raw: object, answers: Mapping[str, Any]) -> Any:
+    """One answer, checked against its question and the answers before it."""
+    key = question.key
+    word = "_".join(str(raw).lower().replace("-", " ").split())
+    if word in (NOT_SURE, "unsure"):
+        if question.required.holds(answers):
+            raise InputError(f"`{key}` has no safe default, so it needs an answer.", question.ask_as)
+        return NOT_SURE
+    if question.number:
+        return question.number.read(key, raw)
+    if question.text:
+        if not isinstance(raw, str) or not raw.strip():
+            raise InputError(f"`{key}` must be text, such as `{question.example}`.")
+        return raw.strip()
+    value = _WORDS.get(word, word) if isinstance(question.choices[0].value, bool) else word
+    possible = list(dict.fromkeys(spelled(choice.value) for choice in question.open_choices(answers)))
+    if spelled(value) in possible:
+        return value
+    if rivals := [choice for choice in question.choices if choice.value == value]:
+        keys = list(dict.fromkeys(each for choice in rivals for each in choice.when.keys))
+        raise InputError(f"`{key}: {word}` does not go with {_blame(keys, answers)}.", f"Choose from: {', '.join(possible)}.")
+    raise InputError(f"{quote(raw)} is not a choice for `{key}`.", suggest(word, possible))
+
+
+def absorb(question: Question, value: Any, answers: dict[str, Any]) -> None:
+    """Add one answer, or its default, to the answers so far."""
+    if value is None or value == NOT_SURE:
+        value = question.default_for(answers) if question.binding or question.applies.holds(answers) else None
+    if value is not None:
+        answers[question.key] = value
+        if (choice := question.chosen(answers)) and choice.means:
+            answers[question.key] = choice.means
+
+
+def _implied(raw: Mapping[str, Any]) -> dict[str, Any]:
+    """A number that only one choice takes implies that choice: `cost_table` means `cost_shape: table`."""
+    found: dict[str, Any] = {}
+    for key in raw:
+        for option in questions()[key].applies.options:
+            for parent in option.keys() & {"cost_shape", "labels"} - raw.keys():
+                found.setdefault(parent, option[parent][0])
+    return found
+
+
+def known_keys(raw: Mapping[str, Any]) -> None:
+    for key in raw:
+        if key not in questions():
+            raise InputError(f"{quote(key)} is not a question.", suggest(key, questions()), key=("answers", key))
+
+
+def _consistent(answers: Mapping[str, Any]) -> None:
+    sizes = {key: len(answers[key]) for key in ("cost_table", "class_shares") if key in answers}
+    sizes |= {"class_count": answers["class_count"]} if "class_count" in answers else {}
+    if len(set(sizes.values())) > 1:
+        told = " and ".join(f"`{key}` has {size}" for key, size in sizes.items())
+        raise InputError(f"The number of classes differs: {told}.", "Make them agree.", key=("answers", next(iter(sizes))))
+
+
+def resolve(raw: Mapping[str, Any]) -> Problem:
+    known_keys(raw)
+    implied, given, answers = _implied(raw), dict[str, Any](), dict[str, Any]()
+    for key, question in questions().items():
+        applies = question.applies.holds(answers)
+        try:
+            if raw.get(key) is not None:
+                given[key] = read(question, raw[key], answers) if applies or question.binding else None
+                if not applies and not (question.binding and given[key] in (NOT_SURE, question.default_for(answers))):
+                    wanted = " or ".join(spelled(list(values)) for option in question.applies.options for values in option.values())
+                    keys = question.applies.keys
+                    raise InputError(f"`{key}` does not go with {_blame(keys, answers)}.", f"Remove it. It is for `{keys[0]}`: {wanted}.")
+            elif applies and key in implied and any(c.value == implied[key] for c in question.open_choices(answers)):
+                given[key] = implied[key]
+            elif applies and question.required.holds(answers):
+                choices = dict.fromkeys(spelled(c.value) for c in question.open_choices(answers) if c.says)
+                how = f"Choose from: {', '.join(choices)}." if choices else f"For example, `{key}: {question.example}`."
+                raise InputError(f"The answer `{key}` is missing. {question.ask_as}", how)
+        except InputError as error:
+            raise error.at("answers", key) from None
+        absorb(question, given.get(key), answers)
+    _consistent(answers)
+    return Problem(given, answers)

@@ -1,0 +1,85 @@
+"""Put a design together."""
+
+from dataclasses import dataclass
+
+from recipe.catalogue.natives import built_in
+from recipe.catalogue.questions import origins
+from recipe.checks.names import EXPECTS
+from recipe.design import choosing
+from recipe.design.answers import Problem
+from recipe.design.choosing import Measured
+from recipe.design.model import Alternative, Design, Expected, Insisted
+from recipe.design.steps import nine_steps
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A design, with the measurements behind it. Only the design is saved."""
+
+    design: Design
+    chosen: Measured
+    others: list[Measured]
+    current: Measured | None
+
+
+def sentence(text: str) -> str:
+    """A headline as a sentence. A loss's name keeps its case."""
+    plain = text.split(" ")[0] in ("it", "its", "a", "an", "the", "one", "on", "with", "when", "where", "clipping")
+    return f"{text[0].upper() if plain else text[0]}{text[1:].rstrip('.')}."
+
+
+def _alternative(other: Measured) -> Alternative:
+    form = other.candidate.form
+    if other.objection:
+        reason = other.objection
+    elif other.flaw:
+        reason = f"{'It also fits, but ' if other.fits else ''}{other.flaw.headline}"
+    else:
+        reason = f"It also fits, but is the less usual choice here. {form.breaks[-1 if form.modifiers else 0] if form.breaks else ''}"
+    return Alternative(loss=other.name, fits=other.fits, reason=sentence(reason.strip()))
+
+
+def _cautions(problem: Problem) -> list[str]:
+    """What holds for the goal, whatever the loss."""
+    answers = problem.answers
+    quantile = answers["goal"] in ("median", "quantile", "quantiles", "interval") or answers.get("cost_shape") == "per_unit"
+    notes = ["Quantiles do not add up: a sum of daily predictions is not that quantile of the week's total."] * quantile
+    if answers.get("rare_share", 1) < 0.1:
+        notes.append("With so few yeses, estimates are noisy. Reweighting would not add information, and would distort probabilities.")
+    return notes
+
+
+def build(problem: Problem, insisted: Insisted | None = None) -> Outcome:
+    chosen = choosing.choose(problem, insisted)
+    others, current = choosing.others(problem, chosen), choosing.current(problem)
+    form, loss = chosen.candidate.form, chosen.candidate.loss
+    listed = others + [current] if current and current.name not in {chosen.name, *(o.name for o in others)} else others
+    libraries = built_in(loss)
+    limits = [sentence(found.headline) for found in chosen.findings if found.status == "limit"]
+    expects = EXPECTS | {"minimizer": f"Training arrives at {problem.asked}."}
+    design = Design(
+        loss=form.id,
+        modifiers=[modifier.id for modifier in form.modifiers],
+        params=dict(loss.params),
+        formula=loss.formula,
+        terms=chosen.terms,
+        penalty=loss.penalty,
+        outputs={name: list(dims) for name, dims in loss.output_dims.items()},
+        learned={name: list(dims) for name, dims in loss.learned.items()},
+        label=None if loss.label is None else list(loss.label),
+        size=loss.size,
+        predict=loss.predict or "z1",
+        density=loss.density,
+        origin=origins()[form.origin].tag,
+        minimizer=form.minimizer,
+        output=form.output,
+        decision=chosen.candidate.decision,
+        tuning={name: form.params[name].about for name in loss.params if name in form.params},
+        built_in=libraries,
+        assumptions=[*form.assumptions, *problem.guesses],
+        breaks=list(dict.fromkeys([*form.breaks, *_cautions(problem), *limits])),
+        steps=nine_steps(problem, chosen, libraries),
+        alternatives=[_alternative(other) for other in listed],
+        checklist=[Expected(check=found.check, expects=expects[found.check]) for found in chosen.findings],
+    )
+    return Outcome(design, chosen, others, current)

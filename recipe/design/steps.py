@@ -1,0 +1,80 @@
+"""The nine steps, one line each: what was settled, or why the step was not needed."""
+
+from recipe.catalogue.questions import origins, questions, step_titles
+from recipe.design import constructing
+from recipe.design.answers import Problem, spelled
+from recipe.design.choosing import Measured
+
+NOT_NEEDED = "Not needed"
+
+
+def _said(problem: Problem, step: int) -> str:
+    parts = []
+    for key, question in questions().items():
+        if question.step == step and problem.stated(key) is not None and key != "current":
+            choice = question.chosen({**problem.answers, key: problem.given[key]})
+            parts.append(f"{choice.says} ({key}: {spelled(choice.value)})." if choice and choice.says else f"{key}: {spelled(problem.given[key])}.")
+    return " ".join(parts)
+
+
+def _derivation(chosen: Measured) -> str:
+    form = chosen.candidate.form
+    if chosen.terms:
+        return "The terms are added with weights that you chose."
+    own = {
+        constructing.OWN: "The formula is your own design choice.",
+        "your_cost": "The loss is your cost itself, so its minimizer is the best action.",
+        "relaxed_cost": "The loss starts from your cost.",
+    }
+    first = form.objective.derivation if form.objective else own[form.id]
+    return " ".join([first, *(modifier.derivation for modifier in form.modifiers)])
+
+
+def _surrogate(problem: Problem, chosen: Measured) -> tuple[str, str] | None:
+    form, cost = chosen.candidate.form, constructing.cost_as_loss(problem)
+    surrogate = form.objective and form.objective.surrogate
+    if form.origin == "likelihood" and problem.answers["goal"] not in ("top", "cost"):
+        surrogate = None
+    measured = f"Measured against the true cost: {chosen.findings[0].headline}."
+    if cost and (broken := constructing.obstacles(cost)):
+        how = "Margin relaxation: each step in the cost becomes a ramp. It gives up the exact cost near each step."
+        if surrogate:
+            how = f"{surrogate.pattern.capitalize()}. It gives up {surrogate.gives_up}."
+        elif form.id != "relaxed_cost":
+            how = f"{chosen.name} is trained on in its place."
+        return f"No: your cost is {' and '.join(broken)}.", f"{how} {measured}"
+    if surrogate:
+        return f"No: {surrogate.of} is {surrogate.breaks}.", f"{surrogate.pattern.capitalize()}. It gives up {surrogate.gives_up}. {measured}"
+    return None
+
+
+def nine_steps(problem: Problem, chosen: Measured, built_in: list[str]) -> list[str]:
+    form, derivation = chosen.candidate.form, _derivation(chosen)
+    base = form.objective.origin if form.objective else form.origin
+    from_likelihood = base == "likelihood"
+    stand_in = _surrogate(problem, chosen)
+    costs = " ".join(filter(None, [_said(problem, 4), chosen.candidate.decision]))
+    if from_likelihood:
+        third = f"Yes. {_said(problem, 3)} {derivation}"
+        fourth = costs or f"{NOT_NEEDED}: the likelihood already gives the loss."
+        tractable = f"{NOT_NEEDED}: a log-likelihood is smooth enough to train on."
+    else:
+        third = f"No likelihood alone gives this loss. {_said(problem, 3)}"
+        fourth = f"{costs} {derivation}"
+        tractable = f"Yes: {chosen.findings[1].headline}." if chosen.findings[1].status != "fail" else f"No: {chosen.findings[1].headline}."
+    fifth, sixth = stand_in or (tractable, f"{NOT_NEEDED}: nothing has to stand in for it.")
+    limits = [found.check for found in chosen.findings if found.status == "limit"]
+    pages = [page for page in (form.objective, *form.modifiers) if page and page.citation]
+    source = f"Yes: {'; '.join(page.citation.rstrip('.') for page in pages)}." if form.objective and pages else "It is built for your problem."
+    lines = [
+        _said(problem, 1),
+        _said(problem, 2),
+        third,
+        fourth,
+        fifth,
+        sixth,
+        f"It recovers {form.minimizer}. Its origin: {origins()[form.origin].tag}.",
+        f"See the checklist. {'Known limits: ' + ', '.join(limits) if limits else 'It has no known limit'}.",
+        f"{source} {'Libraries have it built in. ' * bool(built_in)}`recipe validate` tries it on your data.",
+    ]
+    return [" ".join(f"{number}. {title} {line}".split()) for number, (title, line) in enumerate(zip(step_titles(), lines, strict=True), 1)]

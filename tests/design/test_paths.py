@@ -1,0 +1,94 @@
+"""Every way through the wizard's questions."""
+
+from collections import Counter
+
+import pytest
+
+from recipe import api
+from recipe.catalogue import library
+from recipe.catalogue.questions import origins
+from recipe.cli.wizard.asking import Interview
+from recipe.design import choosing, matching
+from recipe.design.answers import NOT_SURE, read, resolve
+from recipe.errors import NothingFitsError
+from recipe.targets.structures import TARGETS
+
+
+def paths(given):
+    found = Interview(given).next_open()
+    if found is None:
+        yield given
+        return
+    question, answers = found
+    values = [choice.value for choice in question.open_choices(answers) if choice.says]
+    if not values:
+        own_order = question.key == "cost_formula" and answers["target"] == "ranking"
+        values = ["-max(where(y > 1, 1 / rank(z), 0))" if own_order else question.example]
+        values += [NOT_SURE] * (not question.required.holds(answers))
+    for value in values:
+        yield from paths(given | {question.key: read(question, value, answers)})
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_each_path_ends_in_a_passing_loss_or_in_nothing_fits(target):
+    ends = Counter()
+    for given in paths({"target": target}):
+        assert len(given) <= 8, given
+        try:
+            assert choosing.best(resolve(given)).fits
+            ends["fits"] += 1
+        except NothingFitsError as error:
+            assert str(error).startswith("Nothing fits")
+            # Whenever a page claims these answers, measurement must bear it out.
+            assert "It tried" not in str(error) or given.get("cost_shape") == "tolerance", (given, error)
+    assert ends["fits"]
+
+
+def test_every_trainable_objective_of_the_book_and_every_tag_is_reachable():
+    names, tags = set(), set()
+    for given in paths({}):
+        for candidate in matching.matches(resolve(given).answers):
+            names.add(candidate.form.id)
+            tags.add(candidate.form.origin)
+    book = {page.id for page in library.objectives().values() if page.chapter}
+    assert book - names == {"zero_one", "tolerance"}
+    assert tags == set(origins())
+
+
+@pytest.mark.parametrize(
+    ("answers", "origin"),
+    [
+        ({"target": "real", "goal": "mean", "prior": "small"}, "derived from Bayesian/MAP reasoning"),
+        ({"target": "real", "goal": "mean", "prior": "tuned"}, "hybrid"),
+        ({"target": "real", "goal": "cost", "cost_formula": "where(y > z, 3 * (y - z), (z - y)**2)"}, "derived from decision theory"),
+        ({"target": "real", "goal": "cost", "tolerance": 5}, "surrogate/relaxation"),
+        ({"target": "real", "goal": "cost", "cost_formula": "where(abs(y - z) > 2, 10, 0)"}, "surrogate/relaxation"),
+        ({"target": "count", "labels": "truncated", "goal": "mean"}, "derived from likelihood"),
+    ],
+)
+def test_the_tag_follows_the_derivation(answers, origin):
+    outcome = api.new(answers).outcome
+    assert (outcome.design.origin, outcome.chosen.fits) == (origin, True)
+
+
+def test_an_own_formula_is_a_design_choice_even_when_it_is_a_known_loss():
+    design = api.new({"target": "count", "goal": "mean"}, {"formula": "exp(z) - y * z"}).outcome.design
+    assert (design.origin, design.predict) == ("heuristic/design choice", "exp(z)")
+
+
+def test_a_cost_on_a_whole_order_gets_a_measured_surrogate():
+    answers = {"target": "ranking", "goal": "cost", "cost_formula": "-max(where(y > 1, 1 / rank(z), 0))"}
+    steps = api.new(answers).outcome.design.steps
+    assert "combinatorial" in steps[4]
+    assert "gives up" in steps[5]
+
+
+def test_each_not_sure_becomes_an_assumption():
+    design = api.new({"target": "real", "goal": "mean", "extremes": "not sure"}).outcome.design
+    assert any("not sure" in text and "extreme" in text for text in design.assumptions)
+
+
+def test_real_extremes_and_imbalance_do_not_override_the_goal():
+    assert api.new({"target": "real", "goal": "mean", "extremes": "real"}).outcome.design.loss == "squared_error"
+    rare = api.new({"target": "binary", "goal": "probability", "rare_share": 0.001}).outcome.design
+    assert rare.name == "binary_cross_entropy"

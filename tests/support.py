@@ -1,0 +1,74 @@
+"""Shorthand that many tests share."""
+
+from pathlib import Path
+
+import yaml
+
+from recipe.catalogue import library
+from recipe.design import choosing
+from recipe.design.answers import resolve
+from recipe.design.model import Insisted
+
+ROOT = Path(__file__).parents[1]
+CASES = ROOT / "tests" / "cases"
+
+
+def cases(name):
+    return yaml.safe_load((CASES / name).read_text())
+
+
+def tried(answers, **loss):
+    """The findings, by check, of a loss against some answers."""
+    return {found.check: found for found in choosing.choose(resolve(answers), Insisted(**loss)).findings}
+
+
+def failures(answers, **loss):
+    return {check for check, found in tried(answers, **loss).items() if found.status == "fail"}
+
+
+# Each modifier on a loss that it suits, and on each target where its formula differs.
+MODIFIED = [
+    ("squared_error+ceiling", "real"),
+    ("binary_cross_entropy+class_weights", "binary"),
+    ("cross_entropy+class_weights", "multiclass"),
+    ("squared_error+error_bar_weights", "real"),
+    ("poisson+exposure_offset", "count"),
+    ("tweedie+exposure_weight", "nonnegative"),
+    ("poisson+extra_zeros", "count"),
+    ("binary_cross_entropy+forward_correction", "binary"),
+    ("cross_entropy+forward_correction", "multiclass"),
+    ("squared_error+gaussian_prior", "real"),
+    ("squared_error+group_mean", "real"),
+    ("squared_error+group_total", "real"),
+    ("poisson+group_total", "count"),
+    ("lognormal+interval_censored", "positive"),
+    ("pinball+known_cap", "nonnegative"),
+    ("binary_cross_entropy+label_smoothing", "binary"),
+    ("cross_entropy+label_smoothing", "multiclass"),
+    ("poisson+laplace_prior", "count"),
+    ("gaussian_nll+left_censored", "real"),
+    ("pinball+log_target", "positive"),
+    ("cross_entropy+logit_adjustment", "multiclass"),
+    ("huber+mask", "real"),
+    ("binary_cross_entropy+mask", "multilabel"),
+    ("listwise_softmax+position_correction", "ranking"),
+    ("gaussian_nll+right_censored", "real"),
+    ("weibull+right_censored", "duration"),
+    ("poisson+right_censored", "count"),
+    ("gamma+row_weights", "positive"),
+    ("binary_cross_entropy+sampling_offset", "binary"),
+    ("poisson+sampling_weights", "count"),
+    ("lognormal+truncated", "positive"),
+    ("brier+tuned_penalty", "binary"),
+]
+
+
+def every_form():
+    """Each objective on its first target and on each target with a formula of its own, then the modifiers."""
+    for page in library.objectives().values():
+        own = [target for target, variant in page.variants.items() if variant.formula]
+        for target in dict.fromkeys([page.targets[0], *own]):
+            yield page.id, target
+    yield from MODIFIED
+
+
