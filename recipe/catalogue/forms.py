@@ -90,7 +90,7 @@ def form_of(objective: Objective, target: str, options: Collection[str] = ()) ->
         size=source.size,
         density=density,
         traits=frozenset(source.traits),
-        output=source.output,
+        output=source.output or "z is the prediction itself, with no activation.",
         assumptions=tuple(objective.on(target).assumptions),
         breaks=tuple(objective.breaks),
     )

@@ -85,9 +85,10 @@ def check_confidently_wrong(subject: Subject, expected: Expectations, rays: list
     leveled = None
     for ray in rays:
         values, slopes = ray.at(ray.distances)
-        middle, far = len(values) // 2, ray.place(ray.distances[-1])
+        far = ray.place(ray.distances[-1])
+        middle = int(np.nan_to_num(values, nan=-np.inf, posinf=-np.inf).argmax())
         with np.errstate(all="ignore"):
-            if values[-1] < np.nanmin([*values[1 : middle + 1], np.inf]) - 1e-9 * (1 + abs(values[-1])):
+            if values[-1] < values[middle] - 1e-3 * (abs(values[middle] - values[0]) + 1e-6):
                 near = ray.place(ray.distances[middle])
                 return Finding(check, "fail", f"the largest miss costs less than a small one\nIt is {figure(values[-1])} at {far}, and {figure(values[middle])} at {near}.\n{_SIGNS}")
             excused = _cost_is_flat(ray, expected) or signature.family == "shape"

@@ -102,6 +102,6 @@ def in_a_space(objective: Objective, start: Array, by_value: bool, steps: int = 
             mix = np.eye(x.shape[1]) - rate * moved[:, :, None] * turned[:, None, :]
             inverse = mix @ inverse @ mix.transpose(0, 2, 1) + rate * moved[:, :, None] * moved[:, None, :]
             live &= (np.abs(new_x - x) > 1e-8 * (1e-2 + np.abs(x))).any(axis=1)
-            live &= (np.abs(new_g).max(axis=1) > 1e-8 * first) & (np.abs(new_x).max(axis=1) < 1e8)
+            live &= (np.abs(new_g).max(axis=1) > 1e-8 * np.minimum(first, 1)) & (np.abs(new_x).max(axis=1) < 1e8)
             x, f, g = new_x, new_f, new_g
     return np.where(broken[:, None], np.nan, x)

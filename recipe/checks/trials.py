@@ -143,7 +143,7 @@ class _Training:
             starts[:, : trial.start.size] = trial.start.ravel()
         elif self.signature.family == "number" and y is not None and np.ndim(y) == 1 and not trial.cells:
             near = typical_values(y, trial.weights, size)
-            log_spread = np.log(np.ptp(typical_values(y, trial.weights, 3)) / 2 or 1)
+            log_spread = np.log(np.cov(y, aweights=trial.weights, ddof=0) or 1) / 2
             starts[1:3, layout[0, :size]] += near
             starts[3, layout[0, :size]] += np.log(np.abs(near) + 0.1)
             starts[4, layout[0, :size]] += np.log(np.abs(near) + 0.1)

@@ -50,6 +50,11 @@ class Population:
         place = min(int(np.searchsorted(self.weights.cumsum(), level)), len(self.atoms) - 2)
         return float(self.atoms[place : place + 2].mean())
 
+    def finer(self, count: int = 400) -> "Population":
+        """The same continuous distribution on more atoms, none heavy enough for a step in a cost to exploit."""
+        levels = (np.arange(count) + 0.5) / count
+        return points(self.name, np.interp(levels, self.weights.cumsum() - self.weights / 2, self.atoms), np.ones(count))
+
     def scaled(self, factor: float) -> "Population":
         return replace(self, atoms=self.atoms * factor, widths=self.widths * factor)
 
@@ -100,6 +105,13 @@ def humps() -> Population:
     t = np.arange(2, 70) / 5
     density = 0.6 * np.exp(-2 * (t - 3) ** 2) + 0.2 * np.exp(-((t - 9) ** 2) / 2)
     return _curve("values in two clusters", t, lambda t: t, np.log(density))
+
+
+def bridged() -> Population:
+    """Two sharp peaks, with the mean and the median in the thin stretch between them."""
+    t = np.arange(5, 101) / 5
+    density = 0.44 * np.exp(-2 * (t - 3) ** 2) + 0.38 * np.exp(-2 * (t - 17) ** 2) + 0.045 * np.exp(-((t - 10) ** 2) / 8)
+    return _curve("values with two peaks", t, lambda t: t, np.log(density))
 
 
 def circular(center: float, concentration: float) -> Population:

@@ -34,7 +34,7 @@ def answers_meeting(option, target):
             ranking_cost = question.key == "cost_formula" and target == "ranking"
             values = ["-max(where(y > 1, 1 / rank(z), 0))" if ranking_cost else question.example] * applies
         elif wanted:
-            values = [v for v in wanted if v in choices and (applies or v == question.default_for(answers))]
+            values = [v for v in wanted if v in choices and (applies or (question.binding and v == question.default_for(answers)))]
         else:
             values = [None] * (not (applies and question.required.holds(answers))) + choices * applies
         for value in values:

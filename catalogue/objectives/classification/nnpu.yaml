@@ -19,6 +19,6 @@ assumptions:
 breaks:
   - A wrong `prior` shifts every probability.
   - Each batch needs enough confirmed yeses.
-claims: {convex: false, smooth: null}
+claims: {convex: null, smooth: null}
 fits:
   - {labels: positives_only, goal: [label, probability, order, cost], rank: 1}

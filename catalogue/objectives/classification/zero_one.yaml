@@ -6,6 +6,7 @@ origin_is_ours: true
 derivation: Every wrong call costs 1.
 targets: [binary]
 formula: (2 * y - 1) * z <= 0
+output: z is a score, whose sign is the call.
 predicts: {label: z > 0}
 minimizer: the likeliest label
 assumptions:

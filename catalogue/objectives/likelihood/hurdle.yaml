@@ -5,10 +5,12 @@ origin: likelihood
 derivation: One part decides whether the outcome is zero, and another how large it is if not.
 targets: [count, nonnegative]
 outputs: {z: [], zero_logit: []}
-formula: where(y == 0, softplus(-zero_logit), softplus(zero_logit) + exp(z) - y * z + log_poisson_tail(1, z))
+formula: |
+  above_zero = where(z < -15, z, log1mexp(exp(clip(z, -15, 5))))
+  where(y == 0, softplus(-zero_logit), softplus(zero_logit) + exp(z) - y * z + above_zero)
 constant: lgamma(y + 1)
 predicts:
-  distribution: exp(z - log_poisson_tail(1, z) - softplus(zero_logit))
+  distribution: exp(z - above_zero - softplus(zero_logit))
 variants:
   nonnegative:
     outputs: {z: [], log_scale: [], zero_logit: []}

@@ -5,7 +5,7 @@ origin: likelihood
 derivation: Laplace noise makes the negative log-likelihood an absolute error.
 targets: [numeric, angle, ordinal]
 formula: abs(y - z)
-predicts: {median: z}
+predicts: {median: z, mean: z}
 traits: [any_scale, order_statistic]
 minimizer: the median
 assumptions:

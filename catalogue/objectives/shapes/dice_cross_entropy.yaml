@@ -16,6 +16,6 @@ assumptions:
   - A small object matters as much as a large one.
 breaks:
   - Its outputs are overconfident, so do not add them up into volumes.
-claims: {convex: false, smooth: true}
+claims: {convex: null, smooth: true}
 fits:
   - {goal: overlap, rank: 1}

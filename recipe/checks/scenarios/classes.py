@@ -121,12 +121,27 @@ def distributions(size: int) -> list[Array]:
     return [shape / shape.sum() for shape in shapes]
 
 
+def _near_boundaries(costs: Array) -> list[Array]:
+    """Just either side of where the best call changes, on the way from one likely class to the next."""
+    size = len(costs)
+    corners = 0.97 * np.eye(size) + 0.03 / size
+    shares = np.linspace(0, 1, 201)[:, None]
+    found = []
+    for k in range(min(size, 4)):
+        line = (1 - shares) * corners[k] + shares * corners[(k + 1) % size]
+        for change in np.flatnonzero(np.diff((line @ costs).argmin(axis=1)))[:2]:
+            found += [line[max(change - 2, 0)], line[min(change + 3, 200)]]
+    return found
+
+
 def trials(signature: Signature, expected: Expectations) -> list[Trial]:
     size = signature.size
     if signature.family != "binary":
         found = distributions(size)
         if expected.goal == "balanced":
             found += [each * expected.shares / (each @ expected.shares) for each in found]
+        if expected.goal in ("cost", "balanced", "median"):
+            found += _near_boundaries(costs_of(expected, size))
         # A surrogate's promise may hold only where one class has a majority.
         close = "where no class has a clear majority, its best answer is not always the best call"
         lenient = expected.surrogate and expected.goal == "label"

@@ -6,13 +6,13 @@ import numpy as np
 
 from recipe.checks.expectations import Expectations
 from recipe.checks.findings import figure, figures
-from recipe.checks.trials import Fit
+from recipe.checks.trials import Fit, typical_values
 from recipe.formula.evaluate import calculate
 from recipe.formula.kernels import Array
 from recipe.targets.populations import Population
 from recipe.targets.samples import complete
 
-SURROGATE_REGRET = 0.05
+SURROGATE_REGRET = 0.03
 
 
 def log_density(fit: Fit, atoms: Array, widths: Array) -> Array:
@@ -56,7 +56,7 @@ def _quantiles(guesses: Array, population: Population, levels: Array, assumed: b
 
 
 def regret(guess: float, population: Population, expected: Expectations) -> tuple[float, float]:
-    """The cost beyond the best action's, as a share of what guessing at random costs; and that action."""
+    """The cost beyond the best action's, as a share of what a poor guess costs; and that action."""
     scale = np.log if expected.percent else np.positive
     atoms = scale(population.atoms)
 
@@ -65,16 +65,18 @@ def regret(guess: float, population: Population, expected: Expectations) -> tupl
         each = calculate(str(expected.cost), expected.cost_params, y=y, z=z)
         return np.asarray(np.nan_to_num(each.reshape(len(actions), -1) @ population.weights, nan=np.inf))
 
-    middles = (atoms[1:] + atoms[:-1]) / 2
-    actions = np.sort(np.r_[atoms, middles])
-    costs = cost(np.r_[scale(guess), atoms])
+    guesses = typical_values(atoms, population.weights, 30)
+    actions = np.unique(np.r_[guesses, np.linspace(atoms[0], atoms[-1], 30)])
+    costs = cost(np.r_[scale(guess), guesses])
     for _ in range(3):
         place = int(cost(actions).argmin())
         best = actions[place]
         actions = np.r_[np.linspace(actions[max(place - 1, 0)], actions[min(place + 1, len(actions) - 1)], 15), best]
         actions.sort()
     lowest = cost(np.array([best]))[0]
-    at_random = min(costs[1:] @ population.weights - min(lowest, 0), 10 * abs(lowest) + 1)
+    at_random = min(costs[1:].mean() - min(lowest, 0), 10 * abs(lowest) + 1)
+    if expected.surrogate:
+        at_random = costs[1:].max() - lowest
     return float((costs[0] - lowest) / max(at_random, 1e-300)), float(np.exp(best) if expected.percent else best)
 
 
@@ -111,7 +113,7 @@ def _point(guess: float, population: Population, expected: Expectations, assumed
             extra, best = regret(guess, population, expected)
             if extra <= (SURROGATE_REGRET if expected.surrogate else 1e-4):
                 return None
-            return f"it predicts {figure(guess)} where {figure(best)} costs least, and loses {extra:.1%} of what a random guess costs"
+            return f"it predicts {figure(guess)} where {figure(best)} costs least, and loses {extra:.1%} of what a poor guess costs"
     return _near(guess, "a mean", population.mean, room)
 
 

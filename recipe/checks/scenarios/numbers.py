@@ -79,7 +79,13 @@ def _cost_trials(signature: Signature, expected: Expectations) -> list[Trial]:
         found = populations.family("bounded", "fraction")
     else:
         found = [base.scaled(scale * (1 if expected.percent else unit)) for base in bases for scale in (1, 3)]
-    return [trial_on(population, signature, expected) for population in found]
+    if expected.surrogate and signature.target != "count":
+        found = [population.finer() for population in found]
+    strict = [trial_on(population, signature, replace(expected, surrogate=False)) for population in found]
+    if not expected.surrogate:
+        return strict
+    near = "its best action is close to the cheapest, and not exactly it"
+    return [trial_on(each, signature, expected) for each in found] + [replace(each, limit=near) for each in strict]
 
 
 def _with_exposure(signature: Signature, expected: Expectations, spread: str) -> list[Trial]:
@@ -195,7 +201,7 @@ def trials(signature: Signature, expected: Expectations, spread: str = "") -> li
     if spread:
         return [trial_on(each, signature, expected, assumed=True) for each in populations.family(spread, target)]
     if expected.goal == "mode":
-        return [trial_on(populations.humps().scaled(scale), signature, expected) for scale in (1, 10)]
+        return [trial_on(populations.bridged().scaled(scale), signature, expected) for scale in (1, 10)]
     if expected.goal == "cost":
         return _cost_trials(signature, expected)
     found = _at_every_scale(list(populations.skewed(target)), signature, expected)

@@ -30,7 +30,7 @@ def _censored(population: Population, above: bool, whole: bool, in_periods: bool
     """Three groups of rows, cut off at different levels. One is hardly cut off at all."""
     atoms, weights = population.atoms, population.weights
     parts: list[Rows] = []
-    for share, level in ((0.4, 0.5), (0.4, 0.8), (0.2, 0.9999)):
+    for share, level in ((0.4, 0.3), (0.4, 0.75), (0.2, 0.9999)):
         cap = population.edge(level if above else 1 - level)
         if above and level > 0.99:
             cap = 2 * np.abs(atoms).max()
