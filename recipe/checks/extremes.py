@@ -12,7 +12,7 @@ from recipe.checks.subject import Subject, along, flatten, take
 from recipe.formula.kernels import Array
 from recipe.targets.paths import path_for
 from recipe.targets.samples import sample
-from recipe.targets.structures import Batch, is_log_probability
+from recipe.targets.structures import Batch, Signature, is_log_probability
 
 _SIZES = np.array([0.5, 5, 12, 20, 40, 80, 100, 300, 1e3, 1e4])
 _HUGE = {np.float32: 1e25, np.float64: 1e100}  # A value that passes this is on its way to a true overflow.
@@ -24,8 +24,8 @@ def _rounded(batch: Batch) -> Batch:
     return {name: a if a.dtype == bool else a.astype(np.float32).astype(float) for name, a in batch.items()}
 
 
-def _sweeps(subject: Subject) -> Iterator[Sweep]:
-    signature = subject.signature
+def sweeps(signature: Signature) -> Iterator[Sweep]:
+    """Ordinary examples, each with a way to push its outputs out to a given size."""
     base = _rounded(sample(signature, 4, seed=4))
     for name, sign in product(signature.outputs, (1, -1)):
         direction = np.full(base[name].shape, float(sign))
@@ -67,7 +67,7 @@ def _failure(headline: str, example: str) -> Finding:
 
 def check_extreme_logits(subject: Subject) -> Finding:
     safe = np.inf
-    for sweep in _sweeps(subject):
+    for sweep in sweeps(subject.signature):
         outputs = _rounded(sweep[1](_SIZES))
         results = {dtype: along(subject, sweep[0], outputs, dtype) for dtype in _HUGE}
         sound = np.ones(results[np.float64][0].shape, bool)

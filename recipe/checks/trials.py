@@ -31,8 +31,7 @@ class Fit:
     @property
     def prediction(self) -> Array:
         """For a trial whose rows all look alike to the model."""
-        row = take(self.batch, [0])
-        return np.asarray(self.subject.predict(row | {name: row[name] | True for name in row.keys() & {"mask"}})[0])
+        return np.asarray(self.subject.predict(take(self.batch, [0]))[0])
 
 
 @dataclass(frozen=True)

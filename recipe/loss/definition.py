@@ -80,36 +80,45 @@ class Loss:
         return nodes | shared_inputs(self.params)[0]
 
     @cached_property
-    def _scope(self) -> dict[str, Node]:
+    def _masked(self) -> dict[str, Node]:
         scope = dict(self.inputs)
         if "mask" in self.data_dims:
             # Whatever lies in a padded slot, even NaN, is replaced before the formula can touch it.
             over = self.data_dims["mask"]
             for name, dims in (self.output_dims | self.data_dims).items():
                 if name != "mask" and dims[: len(over)] == over:
-                    scope[name] = apply("where", scope["mask"], scope[name], self._filler(name))
+                    scope[name] = apply("where", scope["mask"], scope[name], self.filler(name))
+        return scope
+
+    def _with_aliases(self, scope: dict[str, Node]) -> dict[str, Node]:
         aliases = {f"z{position}": scope[name] for position, name in enumerate(self.output_dims, 1)}
         if len(aliases) == 1:
             aliases["z"] = aliases["z1"]
         return aliases | scope
 
-    def _filler(self, name: str) -> Node:
+    def filler(self, name: str) -> Node:
+        """A harmless value for a slot that is masked out."""
         if name in COLUMNS:
             return constant(COLUMNS[name].neutral)
         if name == "y":
             return ONE if target_named(self.target).open_below else ZERO
         return constant(-1) if is_log_probability(name) else ZERO
 
-    def build(self, text: str) -> tuple[Node, dict[str, Node]]:
+    def build(self, text: str, masked: bool = True) -> tuple[Node, dict[str, Node]]:
         """Any formula over this loss's inputs, such as `predict`: its result and its named lines."""
-        script = parse(text)
+        script, scope = parse(text), self._with_aliases(self._masked if masked else self.inputs)
         for name in script.free_names:
-            if name not in self._scope and name not in CONSTANTS:
+            if name not in scope and name not in CONSTANTS:
                 raise FormulaError(
                     f"The formula uses {quote(name)}, which is not defined.",
-                    advice.for_variable(name, [*self._scope, "y", *COLUMNS]),
+                    advice.for_variable(name, [*scope, "y", *COLUMNS]),
                 )
-        return build(script, self._scope)
+        return build(script, scope)
+
+    @cached_property
+    def prediction(self) -> tuple[Node, dict[str, Node]]:
+        """It is wanted for every entry, so no mask hides any."""
+        return self.build(self.predict or "z1", masked=False)
 
     @cached_property
     def graph(self) -> Graph:

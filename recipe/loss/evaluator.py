@@ -58,7 +58,7 @@ class Evaluator:
 
     @cached_property
     def _predict(self) -> Tape:
-        return Tape([self.loss.build(self.loss.predict or "z1")[0]])
+        return Tape([self.loss.prediction[0]])
 
     @cached_property
     def _count(self) -> Tape:

@@ -1,0 +1,52 @@
+"""`export`."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from recipe.api.resolving import Resolved, Source, resolve
+from recipe.catalogue.forms import form_named
+from recipe.design.constructing import OWN
+from recipe.errors import InputError, quote, suggest
+from recipe.export import arrays, boosting, keras, spellings
+from recipe.export.module import MARK, About
+from recipe.spec.writing import write_atomically
+
+BACKENDS = ("torch", "jax", "numpy", "keras", "xgboost", "lightgbm")
+
+
+def _about(found: Resolved) -> About:
+    loss, file = found.loss, found.file
+    if file and (design := file.spec.design):
+        return About(f"the spec {file.path.name}", file.spec.problem, design.output, design.decision, tuple(design.tuning.items()))
+    if loss.name == OWN:
+        return About(f"the formula `{'; '.join(loss.formula.splitlines())}`")
+    form = form_named(loss.name, loss.target)
+    return About("its catalogue entry", output=form.output, tuning=tuple((name, spec.about) for name, spec in form.params.items()))
+
+
+def export(
+    source: Source,
+    to: str,
+    params: Mapping[str, Any] | None = None,
+    target: str | None = None,
+    output: str | os.PathLike[str] | None = None,
+    overwrite: bool = False,
+) -> str:
+    """The text of a standalone module. With `output` it is saved too, over nothing but an earlier export."""
+    if to not in BACKENDS:
+        raise InputError(f"recipe cannot export to {quote(to)}.", suggest(to, BACKENDS))
+    found = resolve(source, target, params)
+    if to in ("xgboost", "lightgbm"):
+        code = boosting.module(found.loss, to, _about(found))
+    elif to == "keras":
+        code = keras.module(found.loss, _about(found))
+    else:
+        code = arrays.module(found.loss, getattr(spellings, to.upper()), _about(found))
+    if output is not None:
+        path = Path(output)
+        if path.is_file() and not overwrite and MARK.encode() not in path.read_bytes():
+            raise InputError(f"{path} exists, and recipe did not write it.", "Choose another name, or pass --force.")
+        write_atomically(path, code)
+    return code

@@ -1,0 +1,1 @@
+"""Training code for each framework, generated from the one formula."""

@@ -1,0 +1,236 @@
+"""Modules for XGBoost and LightGBM."""
+
+import re
+
+from recipe.catalogue.natives import natives
+from recipe.errors import InputError
+from recipe.export import curvature
+from recipe.export.arrays import full_slopes
+from recipe.export.module import About, assemble, body, indented, reads
+from recipe.export.spellings import NUMPY
+from recipe.formula.graph import Node
+from recipe.loss.definition import Loss
+
+
+def refusal(loss: Loss) -> str | None:
+    """Why trees cannot train this loss."""
+    signature = loss.signature
+    if loss.learned:
+        return f"it learns `{next(iter(loss.learned))}` beside the model, and trees have no place for that. For grades, `ordinal_binary` needs none"
+    if loss.penalty:
+        return "its prior is on the model's weights, and trees have none. Set `prior: none`, and regularize the trees"
+    if signature.family == "flags":
+        return "each row has many labels. Train one model for each, with the target `binary`"
+    if signature.family in ("embedding", "sequence", "shape", "preference"):
+        return f"an example of `{loss.target}` is not one row of a table"
+    shapes = list(signature.outputs.values())
+    if signature.family != "ranking" and (any(signature.data.values()) or len(shapes[0]) > 1 or (len(shapes) > 1 and any(shapes))):
+        return "it needs more than one number per column for each row, which a table of labels cannot hold"
+    return None
+
+
+class _Layout:
+    """How a booster's scores map to the loss's outputs."""
+
+    def __init__(self, loss: Loss) -> None:
+        signature = loss.signature
+        self.outputs, self.lists = list(loss.output_dims), signature.family == "ranking"
+        self.vector = bool(signature.outputs[signature.first]) and not self.lists
+        self.width = signature.outputs[signature.first][0] if self.vector else len(self.outputs)
+        self.columns = [name for name in loss.data_dims if name != "y" and not (self.lists and name == "mask")]
+        self.columns += ["group"] * self.lists
+        self.shifts_freely = self.lists or signature.coupled
+
+    def unpack(self, names: list[str]) -> list[str]:
+        if self.lists:
+            padded = [f"{name} = _padded({'raw' if name in self.outputs else name}, mask)" for name in names if name != "mask"]
+            return ["mask = np.arange(max(group)) < np.asarray(group)[:, None]", *padded]
+        return [f"{', '.join(self.outputs)} = raw{'.T' * (len(self.outputs) > 1)}"]
+
+    def pack(self, results: list[str]) -> str:
+        if self.lists:
+            return f"({results[0]})[mask]"
+        return results[0] if len(results) == 1 else f"np.stack([{', '.join(results)}], axis=1)"
+
+
+def _core(loss: Loss, layout: _Layout) -> list[str]:
+    slopes = full_slopes(loss)
+    second = curvature.second_derivatives(loss, slopes)
+    hessian = curvature.choose(loss, second)
+    count = len(slopes)
+    roots: list[Node] = [*slopes, *(second or [] if "exact" in hessian.code else []), *[loss.graph.value] * ("values" in hessian.code)]
+    steps, results = body(NUMPY, loss, roots, loss.graph.names)
+    columns = "".join(f", {name}: np.ndarray" for name in layout.columns)
+    lines = [*layout.unpack(reads(loss, roots)), *steps, f"grad = {layout.pack(results[:count])}"]
+    lines += [f"exact = {layout.pack(results[count : 2 * count])}"] if "exact" in hessian.code else []
+    lines += [f"values = {results[-1]}"] * ("values" in hessian.code)
+    weights = "np.repeat(sample_weight, group) if len(sample_weight) == len(group) else sample_weight" if layout.lists else "sample_weight"
+    steps, [value, counted] = body(NUMPY, loss, [loss.graph.value, loss.graph.count], loss.graph.names)
+    if layout.lists:
+        steps += ["if sample_weight is not None and len(sample_weight) != len(group):", "    sample_weight = sample_weight[np.cumsum(group) - 1]"]
+    return [
+        f'''@np.errstate(all="ignore")
+def derivatives(raw: np.ndarray, y: np.ndarray{columns}, sample_weight: np.ndarray | None = None) -> Pair:
+    """Each row's gradient and Hessian.
+
+    {hessian.why}
+    """
+{indented(lines)}
+    hess = np.maximum({hessian.code}, 1e-30)
+    if sample_weight is None:
+        return grad, hess
+    weight = np.reshape({weights}, (-1,{" 1" * (layout.width > 1)}))
+    return weight * grad, weight * hess''',
+        f'''@np.errstate(all="ignore")
+def loss(raw: np.ndarray, y: np.ndarray{columns}, sample_weight: np.ndarray | None = None) -> float:
+    """The mean loss. `raw` includes the starting score."""
+    raw, y = _scores(raw, len(y)), np.ravel(y)
+{indented([*layout.unpack(reads(loss, [loss.graph.value, loss.graph.count])), *steps, f"_values = {value}"])}
+    _weights = np.ones(len(_values)) if sample_weight is None else sample_weight
+    return float(np.sum(_weights * _values) / (np.sum(_weights * ({counted})) or 1))''',
+    ]
+
+
+def _start(layout: _Layout, columns: str) -> str:
+    header = f"def starting_score(y: np.ndarray{columns}, sample_weight: np.ndarray | None = None"
+    if layout.shifts_freely:
+        return f'{header}) -> np.ndarray:\n    """Only differences between scores matter, so they start at 0."""\n    return np.zeros(1)'
+    passed = "".join(f", np.asarray({name})[rows]" for name in layout.columns)
+    width = f", outputs: int = {layout.width}" * layout.vector
+    return f'''{header}{width}) -> np.ndarray:
+    """The best constant output. Keep it with the model: `predict` needs it."""
+    rows = np.random.default_rng(0).permutation(len(y))[:50_000]
+    data = np.asarray(y, float)[rows]{passed}, None if sample_weight is None else np.asarray(sample_weight)[rows]
+    start = np.zeros({"outputs" if layout.vector else layout.width})
+
+    def slope(output: int, value: float) -> float:
+        start[output] = value
+        return derivatives(_offsets(start, len(rows)), *data)[0].reshape(len(rows), -1)[:, output].sum()
+
+    for output in list(range(len(start))) * {1 if layout.width == 1 else 4}:
+        near = start[output]
+        first = slope(output, near)
+        step = -np.sign(first)
+        while slope(output, near + step) * first > 1e-12 * first**2 and abs(step) < 1e15:
+            near, step = near + step, 2 * step
+        for _ in range(32):
+            step /= 2
+            near += step * (slope(output, near + step) * first > 0)
+    return start'''
+
+
+_XGBOOST = {
+    "alias": "xgb",
+    "dataset": "xgb.DMatrix",
+    "build": "xgb.DMatrix(X, y, weight=sample_weight, base_margin=_offsets(start, len(y))GROUP, **options)",
+    "weight": "data.get_weight() if data.get_weight().size else None",
+    "metric": '"loss", {}',
+    "metric_type": "tuple[str, float]",
+    "settings": '"base_score": 0.0, "disable_default_eval_metric": True, "min_child_weight": typical, "reg_lambda": typical',
+    "wide": '"num_class": len(start)',
+    "scores": "model.predict(xgb.DMatrix(X, enable_categorical=True) if isinstance(model, xgb.Booster) else X, output_margin=True)",
+    "usage": """    start = starting_score(yCOLS)
+    train = dataset(X, y, startCOLS)
+    model = xgb.train(settings(train, start), train, 200, obj=objective, custom_metric=metric)
+    predictions = predict(raw_scores(model, X_new), start)
+
+Or through scikit-learn's interface:
+
+    model = xgb.XGBRegressor(objective=sklearn_objective(startCOLS), **settings(train, start))
+    model.fit(X, y)""",
+}
+_LIGHTGBM = {
+    "alias": "lgb",
+    "dataset": "lgb.Dataset",
+    "build": "lgb.Dataset(X, y, weight=sample_weight, init_score=_offsets(start, len(y))GROUP, **options)",
+    "weight": "data.construct().get_weight()",
+    "metric": '"loss", {}, False',
+    "metric_type": "tuple[str, float, bool]",
+    "settings": '"metric": "None", "min_child_weight": 1e-3 * typical',
+    "wide": '"num_class": len(start)',
+    "scores": "model.predict(X, raw_score=True)",
+    "usage": """    start = starting_score(yCOLS)
+    train = dataset(X, y, startCOLS)
+    model = lgb.train({"objective": objective, **settings(train, start)}, train, 200, feval=metric)
+    predictions = predict(raw_scores(model, X_new), start)
+
+Or through scikit-learn's interface:
+
+    model = lgb.LGBMRegressor(objective=sklearn_objective(startCOLS), **settings(train, start))
+    model.fit(X, y)""",
+}
+
+
+def _interfaces(layout: _Layout, words: dict[str, str], columns: str) -> list[str]:
+    kind, names = words["dataset"], "".join(f", {name}" for name in layout.columns)
+    kept = "".join(f"np.asarray({name}), " for name in layout.columns).rstrip()
+    group = ", group=group" * layout.lists
+    wide = f", {words['wide']}" * (layout.width > 1)
+    return [
+        f'''def dataset(X: Any, y: np.ndarray, start: np.ndarray{columns}, sample_weight: np.ndarray | None = None, **options: Any) -> {kind}:
+    """A training or validation set that starts from `start`."""
+    data = {words["build"].replace("GROUP", group)}{f"{chr(10)}    data.columns = ({kept})" * bool(layout.columns)}
+    return data''',
+        f'''def objective(raw: np.ndarray, data: {kind}) -> Pair:
+    """For `train`. The library ignores row weights under a custom objective, so they are applied here."""
+    y = data.get_label()
+    return derivatives(_scores(raw, len(y)), y{", *data.columns" * bool(layout.columns)}, _weights_of(data))''',
+        f'''def metric(raw: np.ndarray, data: {kind}) -> {words["metric_type"]}:
+    return {words["metric"].format(f"loss(raw, data.get_label(){', *data.columns' * bool(layout.columns)}, _weights_of(data))")}''',
+        f'''def settings(data: {kind}, start: np.ndarray) -> dict[str, Any]:
+    """Parameters that a custom objective needs. Those that are compared with the Hessian follow its size."""
+    y = data.get_label()
+    typical = float(derivatives(_offsets(start, len(y)), np.asarray(y){", *data.columns" * bool(layout.columns)})[1].mean(axis=0).min())
+    return {{{words["settings"]}{wide}}}''',
+        f'''def sklearn_objective(start: np.ndarray{columns}) -> Callable[..., Pair]:
+    """For the scikit-learn interface, which passes row weights only to a function with three parameters."""
+
+    def fitted(y: np.ndarray, raw: np.ndarray, sample_weight: np.ndarray | None = None) -> Pair:
+        return derivatives(_scores(raw, len(y)) + start, y{names}, sample_weight)
+
+    return fitted''',
+        f'''def sklearn_metric(start: np.ndarray{columns}) -> Callable[..., Any]:
+    """For `eval_metric`, with the validation set's own columns."""
+
+    def mean_loss(y: np.ndarray, raw: np.ndarray, sample_weight: np.ndarray | None = None) -> Any:
+        value = loss(_scores(raw, len(y)) + start, y{names}, sample_weight)
+        return {words["metric"].format("value") if words["alias"] == "lgb" else "value"}
+
+    return mean_loss''',
+        f'''def raw_scores(model: Any, X: Any) -> np.ndarray:
+    """What the trees add to the starting score."""
+    return {words["scores"]}''',
+    ]
+
+
+def _predict(loss: Loss, layout: _Layout) -> str:
+    root, names = loss.prediction
+    steps, [result] = body(NUMPY, loss, [root], names)
+    extra = "".join(f", {name}: np.ndarray" for name in reads(loss, [root]) if name in loss.data_dims)
+    unpack = f"{', '.join(layout.outputs)} = (_scores(raw, len(raw)) + start){'.T' * (len(layout.outputs) > 1)}"
+    lines = ['"""From `raw_scores` to the prediction or decision. The library leaves the starting score out."""', unpack, *steps, f"return {result}"]
+    return f"def predict(raw: np.ndarray, start: np.ndarray{extra}) -> np.ndarray:\n{indented(lines)}"
+
+
+def module(loss: Loss, library: str, about: About) -> str:
+    if why := refusal(loss):
+        raise InputError(f"Trees cannot train `{loss.name}`: {why}.", "Export it to torch, jax or keras.")
+    layout, words = _Layout(loss), _XGBOOST if library == "xgboost" else _LIGHTGBM
+    columns = "".join(f", {name}: np.ndarray" for name in layout.columns)
+    shaped = "np.reshape(raw, (rows, -1))" if layout.width > 1 else "np.reshape(raw, rows)"
+    helpers = [
+        f"def _scores(raw: np.ndarray, rows: int) -> np.ndarray:\n    return {shaped}.astype(float, copy=False)",
+        "def _offsets(start: np.ndarray, rows: int) -> np.ndarray:\n    return _scores(np.tile(start, (rows, 1)), rows)",
+        f"def _weights_of(data: {words['dataset']}) -> np.ndarray | None:\n    return {words['weight']}",
+        '''def _padded(column: np.ndarray, mask: np.ndarray) -> np.ndarray:
+    """One row for each list."""
+    table = np.ones(mask.shape)
+    table[mask] = column
+    return table''' * layout.lists,
+    ]
+    usage = "Train with it like this:\n\n" + re.sub("COLS", "".join(f", {name}" for name in layout.columns), words["usage"])
+    usage += "\n\n`group` holds the length of each list, whose rows lie together." * layout.lists
+    if native := natives(loss).get(library):
+        usage += f"\n\nThe library also has this loss built in, which needs none of this file: {native}"
+    blocks = ["Pair = tuple[np.ndarray, np.ndarray]", *_core(loss, layout), _start(layout, columns), *_interfaces(layout, words, columns), _predict(loss, layout), *helpers]
+    return assemble(NUMPY, loss, about, usage, blocks, [f"import {library} as {words['alias']}"])
