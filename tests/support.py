@@ -70,5 +70,3 @@ def every_form():
         for target in dict.fromkeys([page.targets[0], *own]):
             yield page.id, target
     yield from MODIFIED
-
-

@@ -57,7 +57,8 @@ def _breaks(subject: Evaluator, found: shape.Shape, findings: list[Finding]) -> 
         "kinked": found.kink and f"Its slope jumps at {found.kink}.",
         "unbounded below": failed.get("perfect") or failed.get("minimizer"),
         "numerically unstable": failed.get("extreme_logits") or failed.get("degenerate"),
-        "combinatorial": "combinatorial" in blocked and "It depends on the whole ordering, and a list of n items has n! of them.",
+        "combinatorial": "combinatorial" in blocked
+        and "It depends on the whole ordering, and a list of n items has n! of them.",
     }
     return {name: where for name, where in named.items() if where}
 
@@ -85,7 +86,10 @@ def _offer_stable(finding: Finding, match: Match) -> Finding:
     if finding.status != "fail" or finding.check not in ("extreme_logits", "degenerate"):
         return finding
     stable = "; ".join(match.form.parts["loss"].splitlines())
-    return replace(finding, message=f"{finding.message.rpartition(chr(10))[0]}\nIt is {match.words}, whose stable spelling is: {stable}")
+    return replace(
+        finding,
+        message=f"{finding.message.rpartition(chr(10))[0]}\nIt is {match.words}, whose stable spelling is: {stable}",
+    )
 
 
 def analyze(source: Source, target: str | None = None, params: Mapping[str, Any] | None = None) -> Analysis:
@@ -108,9 +112,15 @@ def analyze(source: Source, target: str | None = None, params: Mapping[str, Any]
         convex=not found.concave,
         not_convex_because=found.concave,
         breaks=_breaks(subject, found, findings),
-        gradient={name: node_as_math(slope, names) for name, slope in zip(subject.signature.free, subject.slopes, strict=True)},
+        gradient={
+            name: node_as_math(slope, names)
+            for name, slope in zip(subject.signature.free, subject.slopes, strict=True)
+        },
         curvature=_curvature(subject),
         undo=_undo(subject) if distorted else None,
-        same_as=match and SameAs(match.loss, match.params, float(f"{match.factor:.6g}"), match.words, match.form.parts["loss"]),
+        same_as=match
+        and SameAs(
+            match.loss, match.params, float(f"{match.factor:.6g}"), match.words, match.form.parts["loss"]
+        ),
         findings=findings,
     )

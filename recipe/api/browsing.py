@@ -31,7 +31,10 @@ def catalogue(target: str | None = None) -> list[dict[str, Any]]:
     """Every objective and modifier, or those that take one target."""
     if target:
         target_named(target)
-    pages: list[Objective | Modifier] = [*sorted(library.objectives().values(), key=lambda page: page.family), *library.modifiers().values()]
+    pages: list[Objective | Modifier] = [
+        *sorted(library.objectives().values(), key=lambda page: page.family),
+        *library.modifiers().values(),
+    ]
     return [_summary(page) for page in pages if not target or target in page.targets]
 
 
@@ -40,9 +43,18 @@ def show(name: str, target: str | None = None, params: Mapping[str, Any] | None 
     page = library.page(name.split("+")[0])
     shown = _summary(page) | {"derivation": page.derivation, "source": page.citation, "aliases": page.aliases}
     if isinstance(page, Modifier) and "+" not in name:
-        change = page.formula or page.penalty or f"loss({', '.join(f'{k}={v}' for k, v in page.substitute.items())})"
+        change = (
+            page.formula
+            or page.penalty
+            or f"loss({', '.join(f'{k}={v}' for k, v in page.substitute.items())})"
+        )
         described = {key: {"value": spec.default, "about": spec.about} for key, spec in page.params.items()}
-        return shown | {"formula": change.strip(), "params": described, "assumptions": page.assumptions, "breaks": page.breaks}
+        return shown | {
+            "formula": change.strip(),
+            "params": described,
+            "assumptions": page.assumptions,
+            "breaks": page.breaks,
+        }
     form = form_named(name, target, params or ())
     loss = bind(form, params or {}, {})
     with np.errstate(all="ignore"):
@@ -58,9 +70,16 @@ def show(name: str, target: str | None = None, params: Mapping[str, Any] | None 
         "output": form.output,
         "predict": loss.predict,
         "data": {column: COLUMNS[column].meaning for column in loss.data_dims if column != "y"},
-        "params": {key: {"value": value, "about": form.params[key].about} for key, value in loss.params.items()},
+        "params": {
+            key: {"value": value, "about": form.params[key].about} for key, value in loss.params.items()
+        },
         "assumptions": list(form.assumptions),
         "breaks": list(form.breaks),
         "built_in": built_in(loss),
-        "curve": {"axis": drawn.axis, "x": drawn.x.tolist(), "loss": drawn.values.tolist(), "slope": drawn.slopes.tolist()},
+        "curve": {
+            "axis": drawn.axis,
+            "x": drawn.x.tolist(),
+            "loss": drawn.values.tolist(),
+            "slope": drawn.slopes.tolist(),
+        },
     }

@@ -46,11 +46,20 @@ def find_specs(paths: Paths) -> list[Path]:
     listed = [Path(paths)] if isinstance(paths, str | os.PathLike) else list(map(Path, paths))
     found: list[Path] = []
     for path in listed or [Path("specs")]:
-        inside = [each for each in sorted(path.rglob("*")) if each.suffix.lower() in (".yaml", ".yml") and not each.is_dir()]
-        inside = [each for each in inside if not any(part.startswith(".") for part in each.relative_to(path).parts)]
-        if (path.is_dir() and not inside) or not listed and not path.is_dir():
+        inside = [
+            each
+            for each in sorted(path.rglob("*"))
+            if each.suffix.lower() in (".yaml", ".yml") and not each.is_dir()
+        ]
+        inside = [
+            each for each in inside if not any(part.startswith(".") for part in each.relative_to(path).parts)
+        ]
+        if (path.is_dir() and not inside) or (not listed and not path.is_dir()):
             if len(listed) < 2:
-                raise InputError(f"No specs were found in {path}/.", "Name a spec or a folder of them. `recipe new` writes one.")
+                raise InputError(
+                    f"No specs were found in {path}/.",
+                    "Name a spec or a folder of them. `recipe new` writes one.",
+                )
             inside = [path]
         found += inside if path.is_dir() else [path]
     return list(dict.fromkeys(found))
@@ -66,29 +75,47 @@ def _design_findings(file: SpecFile) -> list[Finding]:
 
         if advice := remedy(problem, design.name, findings[0]):
             findings = [
-                replace(found, message=found.message.replace(ADVICE, advice)) if found.status == "fail" else found
+                replace(found, message=found.message.replace(ADVICE, advice))
+                if found.status == "fail"
+                else found
                 for found in findings
             ]
 
     def line(found: Finding) -> int:
         key = ("answers", _BLAMED.get(found.check, "goal"))
-        return file.document.line_of(key if found.check == "minimizer" or key in file.document.lines and found.check in _BLAMED else ("loss",) if spec.loss else ("design", "formula"))
+        return file.document.line_of(
+            key
+            if found.check == "minimizer" or (key in file.document.lines and found.check in _BLAMED)
+            else ("loss",)
+            if spec.loss
+            else ("design", "formula")
+        )
 
     return [replace(found, line=line(found)) for found in findings]
 
 
-def examine(file: SpecFile, written: bool = False) -> SpecResult:
-    """Measure a spec's stored design, and audit its implementation."""
+def examine(file: SpecFile, written: bool = False, audit: bool = True) -> SpecResult:
+    """Measure a spec's stored design. With `audit`, import and test its implementation too."""
     design, path = file.spec.design, str(file.path)
     about: dict[str, Any] = {"written": written}
     if design:
-        about |= {"loss": design.loss, "modifiers": design.modifiers, "params": design.params, "origin": design.origin}
+        about |= {
+            "loss": design.loss,
+            "modifiers": design.modifiers,
+            "params": design.params,
+            "origin": design.origin,
+        }
     if why := file.staleness:
-        told = Finding("design", "fail", f"{why}\nRun `recipe run {path}`, and commit the result.", file.document.line_of(("design",)))
+        told = Finding(
+            "design",
+            "fail",
+            f"{why}\nRun `recipe run {path}`, and commit the result.",
+            file.document.line_of(("design",)),
+        )
         return SpecResult(path, "stale", [told], **about)
     with located(file.document):
         findings = _design_findings(file)
-        if file.spec.implementation:
+        if audit and file.spec.implementation:
             from recipe.api.auditing import audit_implementation
 
             line = file.document.line_of(("implementation", "function"))
@@ -121,10 +148,18 @@ def _one(path: Path, may_write: bool) -> SpecResult:
                 with located(file.document):
                     choose(file.problem, file.spec.loss)
         except NothingFitsError as error:
-            return SpecResult(str(path), "fail", [Finding("design", "fail", str(error), file.document.line_of(("answers",)))])
+            return SpecResult(
+                str(path),
+                "fail",
+                [Finding("design", "fail", str(error), file.document.line_of(("answers",)))],
+            )
         return examine(file)
     except InputError as error:
-        return SpecResult(str(path), "invalid", [Finding("spec", "fail", f"{error.message}\n{error.hint}".strip(), error.line or 1)])
+        return SpecResult(
+            str(path),
+            "invalid",
+            [Finding("spec", "fail", f"{error.message}\n{error.hint}".strip(), error.line or 1)],
+        )
 
 
 def _all(paths: Paths, may_write: bool) -> Results:

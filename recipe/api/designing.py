@@ -24,14 +24,20 @@ class Draft:
 
     def save(self, path: str | os.PathLike[str], overwrite: bool = False) -> SpecResult:
         if Path(path).exists() and not overwrite:
-            raise InputError(f"{path} already exists.", "Choose another name, change it with `recipe edit`, or pass --force.")
+            raise InputError(
+                f"{path} already exists.",
+                "Choose another name, change it with `recipe edit`, or pass --force.",
+            )
         file = reading.from_text(Path(path), self.text)
         write_atomically(file.path, self.text)
-        return examine(file, written=True)
+        return examine(file, written=True, audit=False)
 
 
 def new(
-    answers: Mapping[str, Any], loss: Mapping[str, Any] | None = None, problem: str = "", base: SpecFile | None = None
+    answers: Mapping[str, Any],
+    loss: Mapping[str, Any] | None = None,
+    problem: str = "",
+    base: SpecFile | None = None,
 ) -> Draft:
     """Design a loss for these answers. With `base`, the rest of that spec is kept as it is."""
     resolved = resolve(answers)
@@ -42,5 +48,7 @@ def new(
     else:
         text = rendering.with_answers(base.text, base.problem.given, resolved.given)
         if insisted != base.spec.loss:
-            text = rendering.with_section(text, "loss", insisted and insisted.model_dump(exclude_defaults=True))
+            text = rendering.with_section(
+                text, "loss", insisted and insisted.model_dump(exclude_defaults=True)
+            )
     return Draft(rendering.with_design(text, resolved, insisted, outcome.design), outcome)

@@ -19,11 +19,21 @@ BACKENDS = ("torch", "jax", "numpy", "keras", "xgboost", "lightgbm")
 def _about(found: Resolved) -> About:
     loss, file = found.loss, found.file
     if file and (design := file.spec.design):
-        return About(f"the spec {file.path.name}", file.spec.problem, design.output, design.decision, tuple(design.tuning.items()))
+        return About(
+            f"the spec {file.path.name}",
+            file.spec.problem,
+            design.output,
+            design.decision,
+            tuple(design.tuning.items()),
+        )
     if loss.name == OWN:
         return About(f"the formula `{'; '.join(loss.formula.splitlines())}`")
     form = form_named(loss.name, loss.target)
-    return About("its catalogue entry", output=form.output, tuning=tuple((name, spec.about) for name, spec in form.params.items()))
+    return About(
+        "its catalogue entry",
+        output=form.output,
+        tuning=tuple((name, spec.about) for name, spec in form.params.items()),
+    )
 
 
 def export(
@@ -47,6 +57,8 @@ def export(
     if output is not None:
         path = Path(output)
         if path.is_file() and not overwrite and MARK.encode() not in path.read_bytes():
-            raise InputError(f"{path} exists, and recipe did not write it.", "Choose another name, or pass --force.")
+            raise InputError(
+                f"{path} exists, and recipe did not write it.", "Choose another name, or pass --force."
+            )
         write_atomically(path, code)
     return code

@@ -45,12 +45,17 @@ def _from_spec(path: Source, target: str | None, params: Mapping[str, Any]) -> R
     file, design = designed(path)
     loss = design.as_loss(file.problem.answers["target"])
     if target not in (None, loss.target):
-        raise InputError(f"{path} is for the target `{loss.target}`, not {quote(target)}.", "Leave --target out.")
+        raise InputError(
+            f"{path} is for the target `{loss.target}`, not {quote(target)}.", "Leave --target out."
+        )
     for name, value in params.items():
         if name not in loss.params:
             raise InputError(f"`{loss.name}` has no parameter {quote(name)}.", suggest(name, loss.params))
         if Range(axes=axes_of(value)).read(name, value) != loss.params[name]:
-            raise InputError(f"{path} fixes `{name}` at {loss.params[name]}.", "Change it in the spec, so that it is checked.")
+            raise InputError(
+                f"{path} fixes `{name}` at {loss.params[name]}.",
+                "Change it in the spec, so that it is checked.",
+            )
     return Resolved(loss, file)
 
 

@@ -21,20 +21,32 @@ def _keeps_falling(values: Array) -> bool:
 
 def _perfect_number(subject: Subject) -> Finding:
     signature, structure = subject.signature, subject.signature.structure
-    labels = typical_labels(signature) + [0.0] * (structure.low == 0 and not structure.open_below and "cutoff" not in signature.data)
+    labels = typical_labels(signature) + [0.0] * (
+        structure.low == 0 and not structure.open_below and "cutoff" not in signature.data
+    )
     examples = complete(signature, len(labels), {"y": np.array(labels)})
     for side in (1, -1):
         far = side * np.array([[1e4], [1e8], [1e12]]) * max([1, *signature.landmarks]) * np.ones(len(labels))
         values = along(subject, examples, first_output(signature, far))[0]
         for label, column, z in zip(labels, values.T, far[0], strict=True):
             if _keeps_falling(column):
-                return Finding("perfect", "fail", f"an ever more wrong prediction lowers it without end\nAt y = {label:g} it is {figure(column[0])} at {signature.first} = {z:g}, and still falling.\n{_SIGNS}")
-    fitted = examples | {name: value[0] for name, value in first_output(signature, optima(subject, labels)[None]).items()}
+                return Finding(
+                    "perfect",
+                    "fail",
+                    f"an ever more wrong prediction lowers it without end\nAt y = {label:g} it is {figure(column[0])} at {signature.first} = {z:g}, and still falling.\n{_SIGNS}",
+                )
+    fitted = examples | {
+        name: value[0] for name, value in first_output(signature, optima(subject, labels)[None]).items()
+    }
     for name in list(signature.outputs)[1:]:
         for side in (1, -1):
             steps = {name: np.multiply.outer(side * np.array([3.0, 6, 12]), np.ones(fitted[name].shape))}
             if _keeps_falling(along(subject, fitted, steps)[0][:, 0]):
-                return Finding("perfect", "limit", f"on an exact fit it has no floor, as `{name}` shrinks the spread to nothing")
+                return Finding(
+                    "perfect",
+                    "limit",
+                    f"on an exact fit it has no floor, as `{name}` shrinks the spread to nothing",
+                )
     return Finding("perfect", "pass", "no wrong prediction scores better than its optimum")
 
 
@@ -49,11 +61,21 @@ def check_perfect(subject: Subject, rays: list[Ray]) -> Finding:
         room = 1e-9 * (1 + np.abs(values[len(MARGINS) - 1]))
         best = int((values <= values.min() + room).argmax())
         if margins[best] < 0 or values[len(MARGINS) - 1] < values[: len(MARGINS) - 1].min() - room:
-            return Finding("perfect", "fail", f"a wrong prediction scores better than a right one\nIt is {figure(values[best])} at a margin of {margins[best]:g}, and {figure(values[3])} at a margin of 10.\n{_SIGNS}")
+            return Finding(
+                "perfect",
+                "fail",
+                f"a wrong prediction scores better than a right one\nIt is {figure(values[best])} at a margin of {margins[best]:g}, and {figure(values[3])} at a margin of 10.\n{_SIGNS}",
+            )
         if _keeps_falling(values[[3, 1, 0]]):
-            return Finding("perfect", "limit", "it has no floor, so training must be stopped or the policy held in place")
+            return Finding(
+                "perfect", "limit", "it has no floor, so training must be stopped or the policy held in place"
+            )
         if np.isfinite(values[0]) and values[0] > values[best] + 1e-3:
-            return Finding("perfect", "limit", f"its optimum is at a finite confidence, and more confidence costs more\nIt is lowest near a margin of {margins[best]:g}.")
+            return Finding(
+                "perfect",
+                "limit",
+                f"its optimum is at a finite confidence, and more confidence costs more\nIt is lowest near a margin of {margins[best]:g}.",
+            )
     return Finding("perfect", "pass", "a right prediction scores best")
 
 
@@ -90,19 +112,40 @@ def check_confidently_wrong(subject: Subject, expected: Expectations, rays: list
         with np.errstate(all="ignore"):
             if values[-1] < values[middle] - 1e-3 * (abs(values[middle] - values[0]) + 1e-6):
                 near = ray.place(ray.distances[middle])
-                return Finding(check, "fail", f"the largest miss costs less than a small one\nIt is {figure(values[-1])} at {far}, and {figure(values[middle])} at {near}.\n{_SIGNS}")
+                return Finding(
+                    check,
+                    "fail",
+                    f"the largest miss costs less than a small one\nIt is {figure(values[-1])} at {far}, and {figure(values[middle])} at {near}.\n{_SIGNS}",
+                )
             excused = _cost_is_flat(ray, expected) or signature.family == "shape"
             edge = _clipped_at(ray, slopes) if subject.has_gradient and not excused else None
             if edge is not None and not (is_a_number(signature) and expected.extremes_are_errors):
                 if signature.family != "preference":
-                    return Finding(check, "fail", f"clipping kills its gradient while the prediction can still get worse\nBeyond {ray.place(edge)} the gradient is exactly 0.\nRemove the clip, and work on the raw output with a stable function.")
+                    return Finding(
+                        check,
+                        "fail",
+                        f"clipping kills its gradient while the prediction can still get worse\nBeyond {ray.place(edge)} the gradient is exactly 0.\nRemove the clip, and work on the raw output with a stable function.",
+                    )
             back = -7 if len(values) > 20 else -2
-            flat = values[-1] - values[back] < 0.01 * (values[back] - values[0]) if subject.has_value else slopes[-1] < 1e-9 * np.nanmax(slopes)
+            flat = (
+                values[-1] - values[back] < 0.01 * (values[back] - values[0])
+                if subject.has_value
+                else slopes[-1] < 1e-9 * np.nanmax(slopes)
+            )
         if flat and signature.target != "angle":
             unbounded = is_a_number(signature) and signature.structure.high == np.inf
-            counts = expected.goal in ("mean", "median", "quantile", "expectile", "ratio") and not expected.extremes_are_errors
+            counts = (
+                expected.goal in ("mean", "median", "quantile", "expectile", "ratio")
+                and not expected.extremes_are_errors
+            )
             example = f"At {far} its gradient is {figure(slopes[-1])}."
             if unbounded and counts and not excused and expected.observed in (None, "exact"):
-                return Finding(check, "fail", f"it levels off, so it gives up on extremes that you said are real\n{example}\nUse a loss that keeps growing, or set `extremes: errors`.")
-            leveled = leveled or Finding(check, "limit", f"it levels off, so a badly wrong prediction is hardly corrected\n{example}")
+                return Finding(
+                    check,
+                    "fail",
+                    f"it levels off, so it gives up on extremes that you said are real\n{example}\nUse a loss that keeps growing, or set `extremes: errors`.",
+                )
+            leveled = leveled or Finding(
+                check, "limit", f"it levels off, so a badly wrong prediction is hardly corrected\n{example}"
+            )
     return leveled or Finding(check, "pass", "a worse miss costs more, and keeps its pull")

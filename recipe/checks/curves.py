@@ -25,7 +25,10 @@ def curve(subject: Subject, points: int = 121) -> Curve:
         label = typical_labels(signature)[0]
         best = float(optima(subject, [label])[0])
         x = (best if abs(best) < 50 else label) + np.linspace(-3, 3, points)
-        axis, examples = f"{signature.first}, at y = {label:g}", complete(signature, 1, {"y": np.array(label)})
+        axis, examples = (
+            f"{signature.first}, at y = {label:g}",
+            complete(signature, 1, {"y": np.array(label)}),
+        )
         outputs = first_output(signature, x[:, None])
     else:
         x, path = np.linspace(-6, 6, points), path_for(signature)

@@ -35,10 +35,16 @@ def _probe(signature: Signature, wide: bool) -> Batch:
     if wide and signature.family == "number":
         scales += [30, 1e4, *(3 * mark for mark in signature.landmarks if mark < 1e9)]
     point = flatten(signature, batch)
-    if not any(map(is_log_probability, signature.outputs)) and signature.target != "box" and not signature.learned:
+    if (
+        not any(map(is_log_probability, signature.outputs))
+        and signature.target != "box"
+        and not signature.learned
+    ):
         point = point * np.resize(scales, (len(point), 1))
     if wide and signature.one_number and signature.family == "number" and "y" in batch:
-        near = np.resize([mark for mark in signature.landmarks if mark < 0.3] or [0.01], 8) * np.linspace(-2, 2, 8)
+        near = np.resize([mark for mark in signature.landmarks if mark < 0.3] or [0.01], 8) * np.linspace(
+            -2, 2, 8
+        )
         point[-8:, 0] = batch["y"][-8:] + near
     return batch | unflatten(signature, point)
 
@@ -61,7 +67,9 @@ def misfit(ours: Array, theirs: Array) -> tuple[Array, float]:
         return np.ones(len(ours)), 1.0
     factor = float(ratios[len(ratios) // 2])
     floor = 1e-3 * np.sort(np.abs(ours[ours != 0]))[(ours != 0).sum() // 2]
-    return np.nan_to_num((ours - factor * theirs) / (np.abs(ours) + factor * np.abs(theirs) + floor), nan=1), factor
+    return np.nan_to_num(
+        (ours - factor * theirs) / (np.abs(ours) + factor * np.abs(theirs) + floor), nan=1
+    ), factor
 
 
 def _guesses(allowed: Range, landmarks: tuple[float, ...]) -> list[float]:
@@ -73,16 +81,29 @@ def _guesses(allowed: Range, landmarks: tuple[float, ...]) -> list[float]:
 class _Comparison:
     def __init__(self, signature: Signature, form: Form) -> None:
         self.form, self.signature = form, signature
-        self.entry = Evaluator(replace(bind(replace(form, predicts={}, density=None), {}, {}), size=signature.size))
+        self.entry = Evaluator(
+            replace(bind(replace(form, predicts={}, density=None), {}, {}), size=signature.size)
+        )
 
     def comparable(self) -> bool:
         ours, theirs = self.signature, self.entry.signature
-        data = [{name: shape for name, shape in each.data.items() if name != "mask"} for each in (ours, theirs)]
+        data = [
+            {name: shape for name, shape in each.data.items() if name != "mask"} for each in (ours, theirs)
+        ]
         plain = not any(isinstance(value, list) for value in self.entry.loss.params.values())
-        return plain and data[0] == data[1] and list(ours.free.values()) == list(theirs.free.values()) and ours.coupled == theirs.coupled
+        return (
+            plain
+            and data[0] == data[1]
+            and list(ours.free.values()) == list(theirs.free.values())
+            and ours.coupled == theirs.coupled
+        )
 
-    def errors(self, params: dict[str, float], batch: Batch, ours: Array, by_value: bool) -> tuple[Array, float]:
-        renamed = dict(zip(self.entry.signature.free, (batch[name] for name in self.signature.free), strict=True))
+    def errors(
+        self, params: dict[str, float], batch: Batch, ours: Array, by_value: bool
+    ) -> tuple[Array, float]:
+        renamed = dict(
+            zip(self.entry.signature.free, (batch[name] for name in self.signature.free), strict=True)
+        )
         whole = complete(self.entry.signature, rows_in(batch), batch | renamed)
         return misfit(ours, _features(self.entry.with_params(params), whole, by_value))
 
@@ -94,14 +115,20 @@ class _Comparison:
             return self.errors(tried, batch, ours, by_value)[0]
 
         for name in list(params) * min(len(params), 2):
-            tried = [params | {name: v} for v in _guesses(self.form.params[name].range, self.signature.landmarks)]
+            tried = [
+                params | {name: v} for v in _guesses(self.form.params[name].range, self.signature.landmarks)
+            ]
             params = min([params, *tried], key=lambda each: float((residual(each) ** 2).sum()))
         for _ in range(12 * bool(params)):
             now = residual(params)
             nudges = {name: 1e-6 * (abs(value) + 1e-6) for name, value in params.items()}
-            jacobian = np.array([(residual(params | {n: params[n] + h}) - now) / h for n, h in nudges.items()])
+            jacobian = np.array(
+                [(residual(params | {n: params[n] + h}) - now) / h for n, h in nudges.items()]
+            )
             move = np.linalg.lstsq(jacobian.T, -now, rcond=1e-8)[0]
-            better = [{n: v + size * d for (n, v), d in zip(params.items(), move, strict=True)} for size in (1, 0.3)]
+            better = [
+                {n: v + size * d for (n, v), d in zip(params.items(), move, strict=True)} for size in (1, 0.3)
+            ]
             allowed = (p for p in better if all(self.form.params[n].range.holds(v) for n, v in p.items()))
             found = next((p for p in allowed if (residual(p) ** 2).sum() < 0.9 * (now**2).sum()), None)
             if found is None:
@@ -136,7 +163,9 @@ def same_as(subject: Subject, tolerance: float = 1e-5) -> Match | None:
                     continue
                 # Equal gradients say nothing about jumps.
                 if subject.has_value and not subject.signature.holds:
-                    steps = comparison.errors(params, batches[0], _features(subject, batches[0], True), True)[0]
+                    steps = comparison.errors(params, batches[0], _features(subject, batches[0], True), True)[
+                        0
+                    ]
                     if np.abs(steps).max() > 1e-2:
                         continue
                 rounded = {name: float(f"{value:.6g}") for name, value in params.items()}

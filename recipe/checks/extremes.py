@@ -15,7 +15,7 @@ from recipe.targets.samples import sample
 from recipe.targets.structures import Batch, Signature, is_log_probability
 
 _SIZES = np.array([0.5, 5, 12, 20, 40, 80, 100, 300, 1e3, 1e4])
-_HUGE = {np.float32: 1e25, np.float64: 1e100}  # A value that passes this is on its way to a true overflow.
+_HUGE = 1e25  # A value that passes this is on its way to a true overflow.
 Sweep = tuple[Batch, Callable[[Array], Batch]]
 _ADVICE = "Write it with `softplus`, `log_softmax`, `logsumexp` or `log1p`, and take no log of a rounded probability."
 
@@ -32,7 +32,10 @@ def sweeps(signature: Signature) -> Iterator[Sweep]:
         if signature.outputs[name] or signature.coupled:
             direction = sign * base[name] / np.abs(base[name]).max()
         if not (is_log_probability(name) and (direction > 0).any()):
-            yield base, lambda sizes, name=name, direction=direction: {name: np.multiply.outer(sizes, direction)}  # type: ignore[misc]
+            yield (
+                base,
+                lambda sizes, name=name, direction=direction: {name: np.multiply.outer(sizes, direction)},
+            )  # type: ignore[misc]
     if signature.family in ("classes", "flags", "ranking", "sequence") and signature.outputs[signature.first]:
         path = path_for(signature)
         yield path.examples, path.outputs
@@ -69,25 +72,37 @@ def check_extreme_logits(subject: Subject) -> Finding:
     safe = np.inf
     for sweep in sweeps(subject.signature):
         outputs = _rounded(sweep[1](_SIZES))
-        results = {dtype: along(subject, sweep[0], outputs, dtype) for dtype in _HUGE}
+        results = {dtype: along(subject, sweep[0], outputs, dtype) for dtype in (np.float32, np.float64)}
         sound = np.ones(results[np.float64][0].shape, bool)
         for dtype, (values, slopes) in results.items():
             finite = np.isfinite(values) & np.isfinite(slopes).all(axis=-1)
             sound &= np.logical_and.accumulate(finite)
             for row in np.flatnonzero(~finite.all(axis=0)):
                 step = int(finite[:, row].argmin())
-                if step and abs(values[step - 1, row]) > _HUGE[dtype]:
+                if step and abs(values[step - 1, row]) > _HUGE:
                     safe = min(safe, _SIZES[step - 1])
                     continue
                 last, _, reached = _edge(subject, sweep, step, int(row), dtype)
-                if reached < _HUGE[dtype]:
-                    what = f"the value is {values[step, row]}" if not np.isfinite(values[step, row]) else "the gradient is not finite"
+                if reached < _HUGE:
+                    what = (
+                        f"the value is {values[step, row]}"
+                        if not np.isfinite(values[step, row])
+                        else "the gradient is not finite"
+                    )
                     where = _place(subject, sweep, _SIZES[step], int(row))
-                    return _failure(f"it gives inf or NaN in {dtype.__name__} where nothing truly overflows", f"At {where} {what}.")
+                    return _failure(
+                        f"it gives inf or NaN in {dtype.__name__} where nothing truly overflows",
+                        f"At {where} {what}.",
+                    )
                 safe = min(safe, last)
         (low, low_slopes), (high, high_slopes) = results.values()
         with np.errstate(all="ignore"):
-            reach = np.array([np.abs(flatten(subject.signature, sweep[0] | take(outputs, i))).max() for i in range(len(_SIZES))])[:, None]
+            reach = np.array(
+                [
+                    np.abs(flatten(subject.signature, sweep[0] | take(outputs, i))).max()
+                    for i in range(len(_SIZES))
+                ]
+            )[:, None]
             steepest = np.abs(high_slopes).max(axis=-1)
             off = np.abs(low - high) > 1e-2 * np.abs(high) + 2e-6 * (1 + reach) * (1 + steepest) + 1e-4
             gap = np.abs(low_slopes - high_slopes).max(axis=-1)
@@ -95,9 +110,22 @@ def check_extreme_logits(subject: Subject) -> Finding:
         if ((off | bent) & sound).any():
             step, row = np.argwhere((off | bent) & sound)[0]
             entry = np.abs(low_slopes - high_slopes)[step, row].argmax()
-            what, a, b = ("value", low[step, row], high[step, row]) if off[step, row] else ("gradient", low_slopes[step, row, entry], high_slopes[step, row, entry])
+            what, a, b = (
+                ("value", low[step, row], high[step, row])
+                if off[step, row]
+                else ("gradient", low_slopes[step, row, entry], high_slopes[step, row, entry])
+            )
             where = _place(subject, sweep, _SIZES[step], int(row))
-            return _failure("it loses its accuracy in float32", f"At {where} the {what} is {figure(a)} in float32 and {figure(b)} in float64.")
+            return _failure(
+                "it loses its accuracy in float32",
+                f"At {where} the {what} is {figure(a)} in float32 and {figure(b)} in float64.",
+            )
     if safe < np.inf:
-        return Finding("extreme_logits", "limit", f"its true value overflows at extreme outputs\nIn float32 it is safe while the raw outputs stay within ±{safe:.0f}.")
-    return Finding("extreme_logits", "pass", "it is finite and accurate out to ±10,000, in float32 and float64")
+        return Finding(
+            "extreme_logits",
+            "limit",
+            f"its true value overflows at extreme outputs\nIn float32 it is safe while the raw outputs stay within ±{safe:.0f}.",
+        )
+    return Finding(
+        "extreme_logits", "pass", "it is finite and accurate out to ±10,000, in float32 and float64"
+    )

@@ -25,7 +25,11 @@ def _nudged(subject: Subject, batch: Batch, nudges: Array) -> Array:
     if signature.coupled:
         totals = [subject.value(batch | take(moved, i), held_at=batch).sum() for i in range(len(nudges))]
         return np.asarray(totals)[:, None] - subject.value(batch).sum()
-    held = joined(batch, unflatten(signature, flatten(signature, batch) + 0 * nudges)) if signature.holds else None
+    held = (
+        joined(batch, unflatten(signature, flatten(signature, batch) + 0 * nudges))
+        if signature.holds
+        else None
+    )
     return subject.value(joined(batch, moved), held_at=held).reshape(len(nudges), -1) - subject.value(batch)
 
 
@@ -36,18 +40,33 @@ def wrong_slope(subject: Subject, batch: Batch) -> str | None:
     slopes, point = flatten(signature, gradient), flatten(signature, batch)
     count = slopes.size if signature.coupled else slopes.shape[1]
     picked = np.unique(np.linspace(0, count - 1, min(count, _MOST_ENTRIES)).astype(int))
-    ones = (picked[:, None] == np.arange(count)).reshape(len(picked), -1, slopes.shape[1]) * np.ones(slopes.shape)
+    ones = (picked[:, None] == np.arange(count)).reshape(len(picked), -1, slopes.shape[1]) * np.ones(
+        slopes.shape
+    )
     if signature.coupled:
         # The rows' copies of a learned parameter are one parameter, and move together.
-        learned = flatten(signature, {name: np.full(batch[name].shape, name in signature.learned) for name in signature.free})
+        learned = flatten(
+            signature,
+            {name: np.full(batch[name].shape, name in signature.learned) for name in signature.free},
+        )
         ones = np.where(learned, ones.max(axis=1, keepdims=True), ones)
     axes = (1, 2) if signature.coupled else 2
-    claimed, size = ((ones * each).sum(axis=axes).reshape(len(picked), -1) for each in (slopes, np.maximum(np.abs(point), 1)))
+    claimed, size = (
+        (ones * each).sum(axis=axes).reshape(len(picked), -1)
+        for each in (slopes, np.maximum(np.abs(point), 1))
+    )
     wrong = np.ones(claimed.shape, bool)
     for step in (1e-6, 1e-9):
         with np.errstate(all="ignore"):
-            right, left = (_nudged(subject, batch, side * step * ones * size[..., None]) / (side * step * size) for side in (1, -1))
-            room = 1e-4 * np.maximum(np.abs(left), np.abs(right)) + 1e-7 + 1e-15 * (1 + np.abs(values).sum()) / step
+            right, left = (
+                _nudged(subject, batch, side * step * ones * size[..., None]) / (side * step * size)
+                for side in (1, -1)
+            )
+            room = (
+                1e-4 * np.maximum(np.abs(left), np.abs(right))
+                + 1e-6
+                + 1e-15 * (1 + np.abs(values).sum()) / step
+            )
             wrong &= (claimed < np.minimum(left, right) - room) | (claimed > np.maximum(left, right) + room)
         if not wrong.any():
             return None
@@ -59,19 +78,34 @@ def wrong_slope(subject: Subject, batch: Batch) -> str | None:
     return f"At {describe(subject, batch, int(row))} the gradient is {figure(claimed[entry, column])}, but the value's slope is {seen}."
 
 
-def check_gradient(subject: Subject, rays: list[Ray]) -> Finding:
+def check_gradient(subject: Subject, rays: list[Ray], solver: Subject | None = None) -> Finding:
     if not subject.has_gradient:
         return Finding("gradient", "skipped", "it has no gradient to check")
     if subject.has_value and (wrong := wrong_slope(subject, sample(subject.signature, 6))):
-        return Finding("gradient", "fail", f"its gradient is not the slope of its value\n{wrong}\nLook for a part that is detached, or a derivative written by hand.")
+        return Finding(
+            "gradient",
+            "fail",
+            f"its gradient is not the slope of its value\n{wrong}\nLook for a part that is detached, or a derivative written by hand.",
+        )
     if not any(np.nan_to_num(ray.at(ray.distances)[1], nan=1).any() for ray in rays):
         where = rays[0].place(rays[0].distances[len(rays[0].distances) // 2])
-        return Finding("gradient", "fail", f"its gradient is zero at almost every wrong prediction, so training cannot move\nAt {where} it is 0.\nTrain on a smooth stand-in, and keep this as the metric.")
-    found = shape.measure(subject)
-    flaws = {"jumps": found.jump and f"It jumps at {found.jump}.", "has a kink": found.kink and f"The slope jumps at {found.kink}."}
-    flaws["is not convex"] = found.concave and not found.jump and f"T{found.concave[1:]}." or None
+        return Finding(
+            "gradient",
+            "fail",
+            f"its gradient is zero at almost every wrong prediction, so training cannot move\nAt {where} it is 0.\nTrain on a smooth stand-in, and keep this as the metric.",
+        )
+    found = shape.measure(solver or subject)
+    flaws = {
+        "jumps": found.jump and f"It jumps at {found.jump}.",
+        "has a kink": found.kink and f"The slope jumps at {found.kink}.",
+    }
+    flaws["is not convex"] = (found.concave and not found.jump and f"T{found.concave[1:]}.") or None
     if seen := {flaw: place for flaw, place in flaws.items() if place}:
-        return Finding("gradient", "limit", "\n".join([f"its gradient is right, but it {' and '.join(seen)}", *seen.values()]))
+        return Finding(
+            "gradient",
+            "limit",
+            "\n".join([f"its gradient is right, but it {' and '.join(seen)}", *seen.values()]),
+        )
     agrees = "its gradient matches its slopes" if subject.has_value else "its gradient points somewhere"
     return Finding("gradient", "pass", f"{agrees}, and it was convex wherever it was tried")
 
@@ -93,11 +127,25 @@ def check_degenerate(subject: Subject) -> Finding:
     def flaw(batch: Batch) -> str | None:
         return not_finite(subject, batch) or (wrong_slope(subject, batch) if both else None)
 
-    together = {name: np.concatenate([batch[name] for batch in cases.values()]) for name in next(iter(cases.values()))}
+    together = {
+        name: np.concatenate([batch[name] for batch in cases.values()]) for name in next(iter(cases.values()))
+    }
     if subject.signature.coupled or flaw(together):
         for name, batch in cases.items():
             if wrong := flaw(batch):
-                return Finding("degenerate", "fail", f"it breaks on {name}\n{wrong}\nGuard the division, root or log that meets a zero here.")
+                return Finding(
+                    "degenerate",
+                    "fail",
+                    f"it breaks on {name}\n{wrong}\nGuard the division, root or log that meets a zero here.",
+                )
     if "collapsing thresholds" in cases:
-        return Finding("degenerate", "limit", "a grade is squeezed out when its two thresholds meet, though the loss stays finite")
-    return Finding("degenerate", "pass", f"it is finite{', with the right gradient,' * both} on {len(cases)} batches of zeros, ties and empty sets")
+        return Finding(
+            "degenerate",
+            "limit",
+            "a grade is squeezed out when its two thresholds meet, though the loss stays finite",
+        )
+    return Finding(
+        "degenerate",
+        "pass",
+        f"it is finite{', with the right gradient,' * both} on {len(cases)} batches of zeros, ties and empty sets",
+    )

@@ -63,11 +63,17 @@ def _depends_on_size(subject: Subject) -> str | None:
     signature = subject.signature
     if signature.target == "box":
         true = np.array([[0, 0, 10, 10.0], [0, 0, 1000, 1000]])
-        guesses, what = {signature.first: np.array([true, true * 1.2])}, "A box 20% too large costs {} at a side of 10 and {} at 1,000."
+        guesses, what = (
+            {signature.first: np.array([true, true * 1.2])},
+            "A box 20% too large costs {} at a side of 10 and {} at 1,000.",
+        )
     elif len(signature.outputs) == 1 and not signature.coupled:
         true = np.array([1e3, 1e6])
         best = optima(subject, np.r_[true, 2 * true]).reshape(2, 2)
-        guesses, what = first_output(signature, best), "Predicting double the truth costs {} at 1,000 and {} at 1,000,000."
+        guesses, what = (
+            first_output(signature, best),
+            "Predicting double the truth costs {} at 1,000 and {} at 1,000,000.",
+        )
     else:
         return None
     small, large = np.diff(along(subject, complete(signature, 2, {"y": true}), guesses)[0], axis=0)[0]
@@ -102,7 +108,9 @@ def _headline(subject: Subject, expected: Expectations) -> str:
     plain = expected.observed in (None, "exact") and not expected.exposure and signature.one_number
     if plain and signature.family in ("number", "binary"):
         found = discover(subject)
-        if found.statistic not in ("other", expected.goal) or (found.level and found.level not in expected.levels):
+        if found.statistic not in ("other", expected.goal) or (
+            found.level and found.level not in expected.levels
+        ):
             return f"{subject.name} recovers {found.words}, but you asked for {expected.asked}"
     allowing = ", given how your labels came about" if expected.observed not in (None, "exact") else ""
     return f"{subject.name} does not recover {expected.asked}{allowing}"
@@ -115,23 +123,39 @@ def check_minimizer(subject: Subject, expected: Expectations) -> Finding:
     if expected.goal in (None, "other"):
         found = discover(subject)
         if found.statistic == "none":
-            return Finding(check, "fail", f"it is unbounded below, so it has no minimizer\n{found.evidence}\nAdd the term that holds the output back.")
+            return Finding(
+                check,
+                "fail",
+                f"it is unbounded below, so it has no minimizer\n{found.evidence}\nAdd the term that holds the output back.",
+            )
         told = f"it recovers {found.words}\n{found.evidence}".strip()
         return Finding(check, "limit" if expected.goal else "pass", told)
     structured_labels = signature.family in ("preference", "embedding", "sequence") and expected.observed
     if structured_labels and signature.form not in _LAYOUTS[str(expected.observed)]:
-        return Finding(check, "fail", f"{subject.name} needs {_NEEDS[signature.form]}, which is not what you have\nYour answer to `labels` is `{expected.observed}`.\n{ADVICE}")
+        return Finding(
+            check,
+            "fail",
+            f"{subject.name} needs {_NEEDS[signature.form]}, which is not what you have\nYour answer to `labels` is `{expected.observed}`.\n{ADVICE}",
+        )
     wrong, spread = _measure(subject, expected)
     failures = [told for trial, told in wrong if not trial.limit]
     if failures:
-        shown = "\n".join(failures[: 2 if signature.family == "binary" and expected.goal == "probability" else 1])
+        shown = "\n".join(
+            failures[: 2 if signature.family == "binary" and expected.goal == "probability" else 1]
+        )
         return Finding(check, "fail", f"{_headline(subject, expected)}\n{shown}\n{ADVICE}")
     relative = expected.percent or expected.goal == "ratio" or signature.target == "box"
     if relative and subject.has_value and (example := _depends_on_size(subject)):
-        return Finding(check, "fail", f"{subject.name} counts misses in units, but you asked for them relative to size\n{example}\n{ADVICE}")
+        return Finding(
+            check,
+            "fail",
+            f"{subject.name} counts misses in units, but you asked for them relative to size\n{example}\n{ADVICE}",
+        )
     if wrong:
         return Finding(check, "limit", f"{wrong[0][0].limit}\n{wrong[0][1]}")
     if expected.observed == "error_bar" and _ignores_error_bars(subject):
-        return Finding(check, "limit", "it lets a shaky label pull as hard as an exact one, which wastes data")
+        return Finding(
+            check, "limit", "it lets a shaky label pull as hard as an exact one, which wastes data"
+        )
     assuming = f", if the outcomes spread as `{spread}` says" if spread else ""
     return Finding(check, "pass", f"it recovers {expected.asked}{assuming}")

@@ -14,4 +14,15 @@ EXPECTS = {
     "terms": "The shift of the minimizer and each term's share of the gradient are reported.",
 }
 # Those that only someone's own code can fail.
-AUDIT_CHECKS = ("runs", "agreement", "batching", "padding", "mutation", "backward", "shapes", "half_precision", "neg_inf", "hessian")
+AUDIT_CHECKS = (
+    "runs",
+    "agreement",
+    "batching",
+    "padding",
+    "mutation",
+    "backward",
+    "shapes",
+    "half_precision",
+    "neg_inf",
+    "hessian",
+)

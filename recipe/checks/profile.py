@@ -55,7 +55,9 @@ class Line:
     def __init__(self, subject: Subject) -> None:
         self.inner, whole = subject, subject.signature
         self.name, self.has_value, self.has_gradient = subject.name, subject.has_value, subject.has_gradient
-        self.signature = Signature(whole.target, {whole.first: ()}, {}, {"y": ()}, whole.size, holds=whole.holds)
+        self.signature = Signature(
+            whole.target, {whole.first: ()}, {}, {"y": ()}, whole.size, holds=whole.holds
+        )
 
     def _whole(self, batch: Batch) -> Batch:
         return complete(self.inner.signature, len(batch["y"]), batch)
@@ -84,7 +86,9 @@ def optima(subject: Subject, labels: list[float] | Array) -> Array:
 def _number_ray(subject: Subject, label: float, best: float, side: int) -> Ray:
     signature = subject.signature
     unit = max([1, *(mark for mark in signature.landmarks if mark < 1e9)])
-    distances = np.linspace(0.1, 3.1, 9) if signature.target == "angle" else np.geomspace(1e-6, 1e6, 25) * unit
+    distances = (
+        np.linspace(0.1, 3.1, 9) if signature.target == "angle" else np.geomspace(1e-6, 1e6, 25) * unit
+    )
     return Ray(
         subject,
         complete(signature, 1, {"y": np.array(label)}),
@@ -98,11 +102,23 @@ def rays(subject: Subject) -> list[Ray]:
     signature = subject.signature
     if not is_a_number(signature):
         path = path_for(signature)
-        return [Ray(subject, path.examples, lambda far: path.outputs(-far), lambda far: f"a margin of {-far + 0:.4g}", MARGINS[-2::-1])]
+        return [
+            Ray(
+                subject,
+                path.examples,
+                lambda far: path.outputs(-far),
+                lambda far: f"a margin of {-far + 0:.4g}",
+                MARGINS[-2::-1],
+            )
+        ]
     labels = typical_labels(signature)
     best = optima(subject, labels)
     best = np.where(np.abs(best) < 1e9, best, labels)
-    return [_number_ray(subject, label, z, side) for label, z in zip(labels, best, strict=True) for side in (1, -1)]
+    return [
+        _number_ray(subject, label, z, side)
+        for label, z in zip(labels, best, strict=True)
+        for side in (1, -1)
+    ]
 
 
 def pull(subject: Subject, batch: Batch) -> Array:

@@ -52,7 +52,9 @@ def on_a_line(objective: Objective, grids: Array) -> Array:
         # A well too narrow for the sections to hit may still hold a point of the grid.
         values = np.nan_to_num(values, nan=np.inf)
         lowest, reached = values.min(axis=1), objective(high[:, None])[0][:, 0]
-        return np.where(lowest < reached - 1e-7 * np.abs(reached) - 1e-300, grids[problems, values.argmin(axis=1)], high)
+        return np.where(
+            lowest < reached - 1e-7 * np.abs(reached) - 1e-300, grids[problems, values.argmin(axis=1)], high
+        )
 
 
 def _step(
@@ -102,6 +104,8 @@ def in_a_space(objective: Objective, start: Array, by_value: bool, steps: int = 
             mix = np.eye(x.shape[1]) - rate * moved[:, :, None] * turned[:, None, :]
             inverse = mix @ inverse @ mix.transpose(0, 2, 1) + rate * moved[:, :, None] * moved[:, None, :]
             live &= (np.abs(new_x - x) > 1e-8 * (1e-2 + np.abs(x))).any(axis=1)
-            live &= (np.abs(new_g).max(axis=1) > 1e-8 * np.minimum(first, 1)) & (np.abs(new_x).max(axis=1) < 1e8)
+            live &= (np.abs(new_g).max(axis=1) > 1e-8 * np.minimum(first, 1)) & (
+                np.abs(new_x).max(axis=1) < 1e8
+            )
             x, f, g = new_x, new_f, new_g
     return np.where(broken[:, None], np.nan, x)

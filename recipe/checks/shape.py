@@ -30,7 +30,9 @@ class _Lines:
         self.base = sample(signature, _LINES, seed=2)
         self.origin = flatten(signature, self.base) * np.resize([1, 1, 0.05], (_LINES, 1))
         drawn = np.random.default_rng(3).normal(size=self.origin.shape)
-        self.direction = np.ones_like(drawn) if signature.one_number else drawn / np.abs(drawn).max(axis=1, keepdims=True)
+        self.direction = (
+            np.ones_like(drawn) if signature.one_number else drawn / np.abs(drawn).max(axis=1, keepdims=True)
+        )
 
     def at(self, steps: Array) -> tuple[Array, Array]:
         """Values and slopes, for steps (count, lines)."""
@@ -45,7 +47,11 @@ class _Lines:
     def place(self, line: int, step: float) -> str:
         point = self.origin[line] + step * self.direction[line]
         shown = take(self.base, line) | unflatten(self.subject.signature, np.round(point, 6))
-        return ", ".join(f"{name} = {figures(shown[name])}" for name in ("y", self.subject.signature.first) if name in shown)
+        return ", ".join(
+            f"{name} = {figures(shown[name])}"
+            for name in ("y", self.subject.signature.first)
+            if name in shown
+        )
 
 
 def _concave(lines: _Lines, steps: Array, values: Array, slopes: Array) -> str | None:
@@ -54,7 +60,9 @@ def _concave(lines: _Lines, steps: Array, values: Array, slopes: Array) -> str |
     room = 1e-7 * (np.abs(slopes[1:]) + np.abs(slopes[:-1])) + 1e-9
     falls = np.nan_to_num(-np.diff(slopes, axis=0) - room)
     if (falls > 0).any():
-        step, line = np.unravel_index((np.minimum(falls, 1) / (1 + np.abs(steps[1:, None]))).argmax(), falls.shape)
+        step, line = np.unravel_index(
+            (np.minimum(falls, 1) / (1 + np.abs(steps[1:, None]))).argmax(), falls.shape
+        )
         return f"the slope falls from {figure(slopes[step, line])} to {figure(slopes[step + 1, line])} near {lines.place(int(line), steps[step])}"
     return None
 
@@ -75,7 +83,9 @@ def _break_in(lines: _Lines, steps: Array, which: int) -> str | None:
     if not stays.any():
         return None
     step, line = np.unravel_index(np.where(stays, np.abs(low), np.inf).argmin(), stays.shape)
-    return lines.place(int(line), float(np.round(low[step, line] + lines.origin[line, 0], 3) - lines.origin[line, 0]))
+    return lines.place(
+        int(line), float(np.round(low[step, line] + lines.origin[line, 0], 3) - lines.origin[line, 0])
+    )
 
 
 def measure(subject: Subject) -> Shape:
@@ -86,7 +96,11 @@ def measure(subject: Subject) -> Shape:
     half = np.geomspace(0.11, reach, 24)
     steps = np.r_[-half[::-1], half]
     with np.errstate(all="ignore"):
-        concave = _concave(lines, steps, *lines.at(np.tile(steps[:, None], _LINES))) if subject.has_gradient else None
+        concave = (
+            _concave(lines, steps, *lines.at(np.tile(steps[:, None], _LINES)))
+            if subject.has_gradient
+            else None
+        )
         if signature.coupled:
             return Shape(concave)
         coarse = np.r_[steps[:24:6], steps[:23:-6][::-1]]

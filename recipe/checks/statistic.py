@@ -55,7 +55,14 @@ _NONE = Minimizer("none", evidence="Its expected value keeps falling as the outp
 def _link(outputs: Array, true: Array) -> str:
     with np.errstate(all="ignore"):
         names = [name for name in LINKS if name != "softmax" or outputs.ndim > 1]
-        return next((n for n in names if np.allclose(LINKS[n][1](outputs), true, rtol=5e-4, atol=1e-5 * (outputs.ndim > 1))), "other")
+        return next(
+            (
+                n
+                for n in names
+                if np.allclose(LINKS[n][1](outputs), true, rtol=5e-4, atol=1e-5 * (outputs.ndim > 1))
+            ),
+            "other",
+        )
 
 
 def _unbounded(subject: Subject, trials: list[Trial]) -> bool:
@@ -63,7 +70,11 @@ def _unbounded(subject: Subject, trials: list[Trial]) -> bool:
         if np.abs(fit.table).max() >= (FAR / 2 if subject.signature.one_number else 1e7):
             nearer = fit.batch | {name: fit.batch[name] / 1e3 for name in subject.signature.free}
             weights = trial.weights[trial.weights > 0]
-            if not subject.has_value or len(weights) != len(subject.value(nearer)) or weights @ subject.value(fit.batch) < weights @ subject.value(nearer) - 1:
+            if (
+                not subject.has_value
+                or len(weights) != len(subject.value(nearer))
+                or weights @ subject.value(fit.batch) < weights @ subject.value(nearer) - 1
+            ):
                 return True
     return False
 
@@ -102,7 +113,11 @@ def _of_a_number(subject: Subject) -> Minimizer:
     if len(signature.free) == 1 and _unbounded(subject, trials[: len(bases)]):
         return _NONE
     fits = train(subject, trials)
-    kept = [(p, fit) for (p, rescaled), fit in zip(tried, fits, strict=True) if not (rescaled and out_of_range(fit))]
+    kept = [
+        (p, fit)
+        for (p, rescaled), fit in zip(tried, fits, strict=True)
+        if not (rescaled and out_of_range(fit))
+    ]
     found = np.array([fit.batch[z][0].mean() for _, fit in kept])
     labels = np.array([0.2, 0.4, 0.6, 0.9]) if signature.target == "fraction" else np.array([1.0, 2, 3, 7])
     alone = optima(subject, labels)
@@ -116,14 +131,24 @@ def _of_a_number(subject: Subject) -> Minimizer:
         room = 1e-3 * np.array([p.spread for p, _ in kept])
         if link == "other":
             # The statistic may still be right, behind a link that has no name.
-            if signature.one_number and np.ptp(alone) > 0 and np.allclose(optima(subject, low[: len(bases)]), found[: len(bases)], 1e-4):
+            if (
+                signature.one_number
+                and np.ptp(alone) > 0
+                and np.allclose(optima(subject, low[: len(bases)]), found[: len(bases)], 1e-4)
+            ):
                 words = Minimizer(name, level=level if name in ("quantile", "expectile") else None).words
-                return Minimizer("other", "other", evidence=f"It follows {words}, but through a link of its own: labels {figures(labels)} give outputs {figures(alone)}.")
+                return Minimizer(
+                    "other",
+                    "other",
+                    evidence=f"It follows {words}, but through a link of its own: labels {figures(labels)} give outputs {figures(alone)}.",
+                )
             continue
         with np.errstate(all="ignore"):
             guesses = LINKS[link][1](found)
         if ((low - room <= guesses) & (guesses <= high + room)).all():
-            return Minimizer(name, link, level if name in ("quantile", "expectile") else None, evidence=evidence)
+            return Minimizer(
+                name, link, level if name in ("quantile", "expectile") else None, evidence=evidence
+            )
     return Minimizer("other", link, evidence=evidence)
 
 
@@ -148,15 +173,25 @@ def _of_yes_or_no(subject: Subject) -> Minimizer:
     found = _binary_outputs(subject, chances)
     link = _link(found, chances)
     if link != "other":
-        return Minimizer("probability", link, threshold=0.5, evidence="It is proper on probabilities from 0.001 to 0.999.")
+        return Minimizer(
+            "probability", link, threshold=0.5, evidence="It is proper on probabilities from 0.001 to 0.999."
+        )
     steps = np.diff(np.clip(found, -25, 25))
     moves = np.abs(steps) > 1e-6
     if not moves.any() or np.ptp(np.sign(steps[moves])):
-        return Minimizer("other", "other", evidence=f"True probabilities {figures(chances[1:7])} give outputs {figures(found[1:7])}.")
+        return Minimizer(
+            "other",
+            "other",
+            evidence=f"True probabilities {figures(chances[1:7])} give outputs {figures(found[1:7])}.",
+        )
     as_share = found.min() >= -1e-9 and found.max() <= 1 + 1e-9
     threshold = _flip(subject, 0.5 * as_share, bool(steps[moves][0] > 0))
     if moves.sum() <= 2 or not subject.has_gradient:
-        return Minimizer("decision", threshold=threshold, evidence=f"Its best output only says whether the probability is above {threshold:.4g}.")
+        return Minimizer(
+            "decision",
+            threshold=threshold,
+            evidence=f"Its best output only says whether the probability is above {threshold:.4g}.",
+        )
     read = found if as_share else sigmoid(found)
     evidence = f"It is not proper: read as {'z' if as_share else 'sigmoid(z)'}, true probabilities {figures(chances[[1, 2, 4, 6]])} come out as {figures(read[[1, 2, 4, 6]])}."
     return Minimizer("distorted_probability", "other", threshold=threshold, evidence=evidence)
@@ -177,7 +212,9 @@ def _of_classes(subject: Subject) -> Minimizer:
     if found.shape != true.shape:
         predicted = np.array([fit.prediction for fit in fits])
         if predicted.shape == true.shape and np.allclose(predicted, true, atol=1e-3):
-            return Minimizer("probability", "other", evidence="Its own prediction gives each class's true probability.")
+            return Minimizer(
+                "probability", "other", evidence="Its own prediction gives each class's true probability."
+            )
         grades = np.arange(signature.size)
         for name, value in (("mean", true @ grades), ("median", (true.cumsum(axis=1) < 0.5).sum(axis=1))):
             if found.ndim == 1 and np.allclose(found, value, atol=1e-3):
@@ -185,10 +222,21 @@ def _of_classes(subject: Subject) -> Minimizer:
         return Minimizer("other", "other")
     link = _link(found, true)
     if link != "other":
-        return Minimizer("probability", link, evidence=f"It is proper on {len(true)} distributions over {signature.size} classes.")
+        return Minimizer(
+            "probability",
+            link,
+            evidence=f"It is proper on {len(true)} distributions over {signature.size} classes.",
+        )
     flags = signature.family == "flags"
     read = sigmoid(found) if flags else softmax(found)
-    wrong = ((read > 0.5) != (true > 0.5)).any(axis=1) if flags else (true * (read > read.max(axis=1, keepdims=True) - 1e-4)).min(axis=1, where=read > read.max(axis=1, keepdims=True) - 1e-4, initial=1) < true.max(axis=1)
+    wrong = (
+        ((read > 0.5) != (true > 0.5)).any(axis=1)
+        if flags
+        else (true * (read > read.max(axis=1, keepdims=True) - 1e-4)).min(
+            axis=1, where=read > read.max(axis=1, keepdims=True) - 1e-4, initial=1
+        )
+        < true.max(axis=1)
+    )
     worst = int(wrong.argmax())
     evidence = f"It is not proper: {figures(true[worst])} comes out as {figures(read[worst])}. Its top answer was {'not always' if wrong.any() else 'always'} the likeliest one."
     graded = np.ptp(found[0]) < 20 and len(np.unique(found[0].round(2))) >= len(np.unique(true[0].round(3)))
@@ -198,14 +246,18 @@ def _of_classes(subject: Subject) -> Minimizer:
 def _of_a_ranking(subject: Subject) -> Minimizer:
     wrong = complaints(subject, rankings.trials(Expectations("top")))
     if wrong:
-        return Minimizer("other", evidence=f"Its best scores do not always follow expected gain. {wrong[0][1]}")
+        return Minimizer(
+            "other", evidence=f"Its best scores do not always follow expected gain. {wrong[0][1]}"
+        )
     return Minimizer("order", evidence="Its best scores followed expected gain on every list tried.")
 
 
 def discover(subject: Subject) -> Minimizer:
     signature = subject.signature
     if signature.coupled:
-        return Minimizer("other", evidence="Its rows see each other, so no one example has a minimizer of its own.")
+        return Minimizer(
+            "other", evidence="Its rows see each other, so no one example has a minimizer of its own."
+        )
     if signature.target == "angle":
         wrong = complaints(subject, numbers.trials(signature, Expectations("mean")))
         return Minimizer("other", evidence=wrong[0][1]) if wrong else Minimizer("mean_direction", "identity")
@@ -217,4 +269,7 @@ def discover(subject: Subject) -> Minimizer:
         return _of_classes(subject)
     if signature.family == "ranking":
         return _of_a_ranking(subject)
-    return Minimizer("other", evidence=f"The target `{signature.target}` has no statistic to name. A spec with a goal tests it.")
+    return Minimizer(
+        "other",
+        evidence=f"The target `{signature.target}` has no statistic to name. A spec with a goal tests it.",
+    )

@@ -59,4 +59,6 @@ def unflatten(signature: Signature, flat: Array) -> Batch:
     """The reverse of `flatten`, under any number of leading axes."""
     shapes = signature.free
     parts = np.split(flat, np.cumsum([int(np.prod(shape)) for shape in shapes.values()])[:-1], axis=-1)
-    return {name: part.reshape(flat.shape[:-1] + shapes[name]) for name, part in zip(shapes, parts, strict=True)}
+    return {
+        name: part.reshape(flat.shape[:-1] + shapes[name]) for name, part in zip(shapes, parts, strict=True)
+    }

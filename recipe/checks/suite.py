@@ -30,7 +30,7 @@ def run_checks(subject: Subject, expected: Expectations, solver: Subject | None 
         paths = [replace(ray, subject=subject) for ray in rays(solver)]
         findings = [
             check_minimizer(solver, expected),
-            gradients.check_gradient(subject, paths),
+            gradients.check_gradient(subject, paths, solver),
             behavior.check_perfect(subject, paths),
             behavior.check_confidently_wrong(subject, expected, paths),
             robustness.check_outlier(solver, expected),

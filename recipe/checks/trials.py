@@ -92,7 +92,9 @@ class _Training:
             tables = log_softmax(tables)
         return [
             Fit(self.subject, batch | unflatten(self.signature, table[layout]), table, trial.kinds)
-            for trial, batch, layout, table in zip(self.trials, self.batches, self.layouts, tables, strict=True)
+            for trial, batch, layout, table in zip(
+                self.trials, self.batches, self.layouts, tables, strict=True
+            )
         ]
 
     def one_at_a_time(self) -> Array:
@@ -108,7 +110,9 @@ class _Training:
             if count not in repeated:
                 repeated[count] = {name: np.repeat(array, count, axis=0) for name, array in data.items()}
             z = self.signature.first
-            values, slopes = self.subject.value_and_gradient(repeated[count] | {z: points[problem_of].ravel()})
+            values, slopes = self.subject.value_and_gradient(
+                repeated[count] | {z: points[problem_of].ravel()}
+            )
             pulls = np.where(np.isnan(slopes[z]), 0, slopes[z])
             return (
                 np.add.reduceat(weights * values.reshape(-1, count), firsts),
@@ -171,13 +175,20 @@ def _rows(trial: Trial, rows: Array, weights: Array) -> Trial:
 def _unweighted(trial: Trial) -> Trial:
     """Rows that see each other cannot be weighted, so they are repeated."""
     whole = not (trial.weights % 1).any()
-    copies = trial.weights if whole else np.diff(np.round(np.r_[0, trial.weights.cumsum()] * 200 / trial.weights.sum()))
+    copies = (
+        trial.weights
+        if whole
+        else np.diff(np.round(np.r_[0, trial.weights.cumsum()] * 200 / trial.weights.sum()))
+    )
     rows = np.repeat(np.arange(len(copies)), copies.astype(int))
     return _rows(trial, rows, np.ones(len(rows)))
 
 
 def train(subject: Subject, trials: Sequence[Trial]) -> list[Fit]:
-    trials = [t if t.weights.all() else _rows(t, np.flatnonzero(t.weights), t.weights[t.weights > 0]) for t in trials]
+    trials = [
+        t if t.weights.all() else _rows(t, np.flatnonzero(t.weights), t.weights[t.weights > 0])
+        for t in trials
+    ]
     if subject.signature.coupled:
         trainings = [_Training(subject, [_unweighted(trial)]) for trial in trials]
     elif any(trial.normalized for trial in trials):
@@ -185,7 +196,9 @@ def train(subject: Subject, trials: Sequence[Trial]) -> list[Fit]:
     else:
         trainings = [_Training(subject, trials)] if trials else []
     simple = subject.signature.one_number and not any(trial.normalized for trial in trials)
-    return [fit for each in trainings for fit in each.fits(each.one_at_a_time() if simple else each.together())]
+    return [
+        fit for each in trainings for fit in each.fits(each.one_at_a_time() if simple else each.together())
+    ]
 
 
 def out_of_range(fit: Fit) -> bool:

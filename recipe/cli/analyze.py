@@ -21,17 +21,28 @@ def _print(found: "Analysis") -> None:
     link = f", through the {minimizer.link} link" if minimizer.link not in (None, "other", "identity") else ""
     section("Recovers", f"{minimizer.words}{link}. {minimizer.evidence}", 2)
     if minimizer.threshold is not None:
-        bayes = "the Bayes decision" if abs(minimizer.threshold - 0.5) < 1e-3 else "the Bayes decision only if a miss costs {:.3g} false alarms".format(1 / minimizer.threshold - 1)
+        bayes = (
+            "the Bayes decision"
+            if abs(minimizer.threshold - 0.5) < 1e-3
+            else f"the Bayes decision only if a miss costs {1 / minimizer.threshold - 1:.3g} false alarms"
+        )
         section("Decides", f"yes above a true probability of {minimizer.threshold:.4g}, which is {bayes}.", 2)
     section("Undo with", f"p = {found.undo}" if found.undo else "", 2)
-    section("Convex", "yes, wherever it was tried." if found.convex else f"no: {found.not_convex_because}.", 2)
+    section(
+        "Convex", "yes, wherever it was tried." if found.convex else f"no: {found.not_convex_because}.", 2
+    )
     section("Gradient", [f"∂L/∂{name} = {text}" for name, text in found.gradient.items() if text], 2)
     section("Curvature", found.curvature or "", 2)
     say(("\nStep 8 · Does it survive the edge cases?", "bold"))
     print_findings(found.findings[1:] if found.findings[0].status == "pass" else found.findings)
     say(("\nStep 9 · Does it already exist?", "bold"))
     same = found.same_as
-    say(f"Yes: it measures the same as {same.words}, apart from any term in y alone." if same else "No catalogue entry matches it.", indent=2)
+    say(
+        f"Yes: it measures the same as {same.words}, apart from any term in y alone."
+        if same
+        else "No catalogue entry matches it.",
+        indent=2,
+    )
     say(("\nThese are measurements on test distributions, not proofs.", "dim"))
 
 

@@ -13,9 +13,13 @@ class Style(StrEnum):
 
 
 def command(
-    paths: Annotated[list[Path] | None, typer.Argument(help="Specs, or folders of them. Default: specs/")] = None,
+    paths: Annotated[
+        list[Path] | None, typer.Argument(help="Specs, or folders of them. Default: specs/")
+    ] = None,
     style: Annotated[Style, typer.Option("--format", help="How to print the result.")] = Style.text,
-    verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Show every finding, not only failures.")] = False,
+    verbose: Annotated[
+        bool, typer.Option("--verbose", "-v", help="Show every finding, not only failures.")
+    ] = False,
 ) -> None:
     """For CI: measure each spec against its answers. Writes nothing."""
     from recipe.api.checking import check

@@ -8,12 +8,18 @@ from recipe.cli.output import emit_json, say
 
 
 def command(
-    source: Annotated[str, typer.Argument(metavar="SPEC|LOSS", help="A spec, a catalogue name or a formula.")],
+    source: Annotated[
+        str, typer.Argument(metavar="SPEC|LOSS", help="A spec, a catalogue name or a formula.")
+    ],
     to: Annotated[str, typer.Option("--to", help="torch, jax, numpy, keras, xgboost or lightgbm.")],
     params: Set = None,
     target: Target = None,
-    output: Annotated[Path | None, typer.Option("--output", "-o", help="The file to write. Default: stdout.")] = None,
-    force: Annotated[bool, typer.Option("--force", help="Overwrite a file that recipe did not write.")] = False,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="The file to write. Default: stdout.")
+    ] = None,
+    force: Annotated[
+        bool, typer.Option("--force", help="Overwrite a file that recipe did not write.")
+    ] = False,
     style: Format = Style.text,
 ) -> None:
     """Write a loss as a standalone module that defines `loss` and `predict`."""

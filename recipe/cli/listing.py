@@ -17,5 +17,11 @@ def command(target: Target = None, style: Format = Style.text) -> None:
         say((family.capitalize(), "bold"))
         for page in members:
             origin = (f"  [{page['origin']}]" if page["origin"] else "", "dim")
-            say((f"{page['id']:<{width}}", "cyan"), page["minimizer"] or page["name"], origin, indent=2, hang=width)
+            say(
+                (f"{page['id']:<{width}}", "cyan"),
+                page["minimizer"] or page["name"],
+                origin,
+                indent=2,
+                hang=width,
+            )
     say("`recipe show NAME` gives a whole page. A modifier goes after a loss, as in poisson+exposure_offset.")

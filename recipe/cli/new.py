@@ -30,8 +30,12 @@ def command(
     problem: Annotated[str, typer.Option(help="The problem, in a line.")] = "",
     use: starting.Use = None,
     formula: starting.Formula = None,
-    data: Annotated[Path | None, typer.Option(help="A CSV, TSV or Parquet file to suggest answers from.")] = None,
-    y: Annotated[str | None, typer.Option("--y", metavar="COLUMN", help="Its column of right answers.")] = None,
+    data: Annotated[
+        Path | None, typer.Option(help="A CSV, TSV or Parquet file to suggest answers from.")
+    ] = None,
+    y: Annotated[
+        str | None, typer.Option("--y", metavar="COLUMN", help="Its column of right answers.")
+    ] = None,
     force: Annotated[bool, typer.Option("--force", help="Overwrite an existing file.")] = False,
     style: Format = Style.text,
 ) -> None:
@@ -44,7 +48,9 @@ def command(
         suggested = _from_data(data, y)
         answers = (suggested if given.get("target") in (None, suggested.get("target")) else {}) | given
         draft = new(answers, loss, problem)
-        starting.save_unasked(draft, output or Path(f"specs/{draft.outcome.chosen.candidate.loss.target}.yaml"), force, style)
+        starting.save_unasked(
+            draft, output or Path(f"specs/{draft.outcome.chosen.candidate.loss.target}.yaml"), force, style
+        )
     starting.need_terminal(style)
     from recipe.cli.wizard.asking import Interview
     from recipe.cli.wizard.session import Session

@@ -31,14 +31,14 @@ def console(error: bool = False) -> "Console":
     return Console(stderr=error, markup=False, highlight=False, emoji=False)
 
 
-def say(*pieces: Piece, indent: int = 0, hang: int = 0, error: bool = False) -> None:
+def say(*pieces: Piece, indent: int = 0, hang: int = 0, error: bool = False, wrap: bool = True) -> None:
     """One paragraph. A terminal gets color and wrapping; a pipe gets plain, whole lines.
 
     Lines after the first are indented by `hang` more.
     """
     parts = [(visible(p), "") if isinstance(p, str) else (visible(p[0]), p[1]) for p in pieces]
     stream = sys.stderr if error else sys.stdout
-    if not stream.isatty():
+    if not (wrap and stream.isatty()):
         text = "".join(text for text, _ in parts).replace("\n", "\n" + " " * (indent + hang))
         print(" " * indent + text, file=stream)
         return

@@ -17,6 +17,9 @@ def plot(title: str, x: Sequence[float], y: Sequence[float]) -> list[str]:
         row = round((high - b) / (high - low if high - low > 1e-9 else 1) * (4 * _HEIGHT - 1))
         cells[row // 4][column // 2] |= _DOTS[row % 4][column % 2]
     labels = {0: f"{round(high, 4) + 0:.3g}", _HEIGHT - 1: f"{round(low, 4) + 0:.3g}"}
-    rows = [f"{labels.get(n, ''):>8}│" + "".join(chr(0x2800 + cell) if cell else " " for cell in row) for n, row in enumerate(cells)]
+    rows = [
+        f"{labels.get(n, ''):>8}│" + "".join(chr(0x2800 + cell) if cell else " " for cell in row)
+        for n, row in enumerate(cells)
+    ]
     ends = f"{f'{round(x[0], 3) + 0:.3g}':<{_WIDTH // 2}}{f'{round(x[-1], 3) + 0:.3g}':>{_WIDTH // 2}}"
     return [f"{'':9}{title:<{_WIDTH}}", *rows, f"{'':8}└{'─' * _WIDTH}", f"{'':9}{ends}"]

@@ -18,7 +18,12 @@ def _text(results: Results, verbose: bool) -> None:
         if spec.status == "pass" or (verbose and len(spec.findings) > 1):
             counts = Counter(found.status for found in spec.findings if found.status != "skipped")
             tally = ", ".join(f"{count} {status}" for status, count in counts.items())
-            say((spec.path, "bold"), ": ", (name, COLORS[spec.status]), f" ({tally}){', design written' * spec.written}")
+            say(
+                (spec.path, "bold"),
+                ": ",
+                (name, COLORS[spec.status]),
+                f" ({tally}){', design written' * spec.written}",
+            )
             if verbose:
                 print_findings(found for found in spec.findings if found.status != "fail")
         for found in _failures(spec):
@@ -27,7 +32,10 @@ def _text(results: Results, verbose: bool) -> None:
             for line in found.message.split("\n")[1:]:
                 say(line, indent=2)
     statuses = Counter(spec.status for spec in results.specs)
-    say(f"{len(results.specs)} spec{'s' * (len(results.specs) != 1)}: ", ", ".join(f"{n} {status}" for status, n in statuses.items()))
+    say(
+        f"{len(results.specs)} spec{'s' * (len(results.specs) != 1)}: ",
+        ", ".join(f"{n} {status}" for status, n in statuses.items()),
+    )
 
 
 def _escaped(text: str, also: str = "") -> str:
@@ -47,11 +55,19 @@ def _github(results: Results) -> None:
 def _junit(results: Results) -> None:
     root = ElementTree.Element("testsuites", name="recipe")
     for spec in results.specs:
-        suite = ElementTree.SubElement(root, "testsuite", name=visible(spec.path), tests=str(len(spec.findings)))
+        suite = ElementTree.SubElement(
+            root, "testsuite", name=visible(spec.path), tests=str(len(spec.findings))
+        )
         for found in spec.findings:
             case = ElementTree.SubElement(suite, "testcase", classname=visible(spec.path), name=found.check)
-            tag = {"fail": "error" if spec.status == "invalid" else "failure", "skipped": "skipped", "waived": "skipped"}.get(found.status)
-            note = ElementTree.SubElement(case, tag or "system-out", {"message": visible(found.headline)} if tag else {})
+            tag = {
+                "fail": "error" if spec.status == "invalid" else "failure",
+                "skipped": "skipped",
+                "waived": "skipped",
+            }.get(found.status)
+            note = ElementTree.SubElement(
+                case, tag or "system-out", {"message": visible(found.headline)} if tag else {}
+            )
             note.text = visible(found.message)
         for tag, total in (("failure", "failures"), ("error", "errors"), ("skipped", "skipped")):
             suite.set(total, str(len(suite.findall(f"*/{tag}"))))

@@ -7,7 +7,8 @@ from recipe.cli.options import Format, Style
 
 
 def command(
-    paths: Annotated[list[Path], typer.Argument(help="Specs, or folders of them.")], style: Format = Style.text
+    paths: Annotated[list[Path], typer.Argument(help="Specs, or folders of them.")],
+    style: Format = Style.text,
 ) -> None:
     """Write each spec's design where it is missing or stale, then run its checklist."""
     from recipe.api.checking import run

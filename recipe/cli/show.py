@@ -28,13 +28,17 @@ def command(
     section("Targets", ", ".join(page["targets"]))
     section("Output", page.get("output", ""))
     section("Data", [f"{name}: {meaning}" for name, meaning in page.get("data", {}).items()])
-    section("Parameters", [f"{name} = {each['value']}. {each['about']}" for name, each in page["params"].items()])
+    section(
+        "Parameters", [f"{name} = {each['value']}. {each['about']}" for name, each in page["params"].items()]
+    )
     section("Assumes", page["assumptions"])
     section("Breaks", page["breaks"])
     section("Built in", page.get("built_in", []))
     section("Source", page["source"])
     if curve := page.get("curve"):
         print()
-        for left, right in zip(plot("loss", curve["x"], curve["loss"]), plot("slope", curve["x"], curve["slope"]), strict=True):
+        for left, right in zip(
+            plot("loss", curve["x"], curve["loss"]), plot("slope", curve["x"], curve["slope"]), strict=True
+        ):
             print((left + right).rstrip())
         say(f"across: {curve['axis']}", indent=9)

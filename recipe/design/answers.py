@@ -61,7 +61,10 @@ def is_open(question: Question, answers: Mapping[str, Any]) -> bool:
 
 
 def _blame(keys: list[str], answers: Mapping[str, Any]) -> str:
-    return " and ".join(f"`{key}: {spelled(answers[key])}`" for key in keys if key in answers) or "your other answers"
+    return (
+        " and ".join(f"`{key}: {spelled(answers[key])}`" for key in keys if key in answers)
+        or "your other answers"
+    )
 
 
 def read(question: Question, raw: object, answers: Mapping[str, Any]) -> Any:
@@ -84,7 +87,10 @@ def read(question: Question, raw: object, answers: Mapping[str, Any]) -> Any:
         return value
     if rivals := [choice for choice in question.choices if choice.value == value]:
         keys = list(dict.fromkeys(each for choice in rivals for each in choice.when.keys))
-        raise InputError(f"`{key}: {word}` does not go with {_blame(keys, answers)}.", f"Choose from: {', '.join(possible)}.")
+        raise InputError(
+            f"`{key}: {word}` does not go with {_blame(keys, answers)}.",
+            f"Choose from: {', '.join(possible)}.",
+        )
     raise InputError(f"{quote(raw)} is not a choice for `{key}`.", suggest(word, possible))
 
 
@@ -111,7 +117,9 @@ def _implied(raw: Mapping[str, Any]) -> dict[str, Any]:
 def known_keys(raw: Mapping[str, Any]) -> None:
     for key in raw:
         if key not in questions():
-            raise InputError(f"{quote(key)} is not a question.", suggest(key, questions()), key=("answers", key))
+            raise InputError(
+                f"{quote(key)} is not a question.", suggest(key, questions()), key=("answers", key)
+            )
 
 
 def _consistent(answers: Mapping[str, Any]) -> None:
@@ -119,7 +127,9 @@ def _consistent(answers: Mapping[str, Any]) -> None:
     sizes |= {"class_count": answers["class_count"]} if "class_count" in answers else {}
     if len(set(sizes.values())) > 1:
         told = " and ".join(f"`{key}` has {size}" for key, size in sizes.items())
-        raise InputError(f"The number of classes differs: {told}.", "Make them agree.", key=("answers", next(iter(sizes))))
+        raise InputError(
+            f"The number of classes differs: {told}.", "Make them agree.", key=("answers", next(iter(sizes)))
+        )
 
 
 def resolve(raw: Mapping[str, Any]) -> Problem:
@@ -130,15 +140,32 @@ def resolve(raw: Mapping[str, Any]) -> Problem:
         try:
             if raw.get(key) is not None:
                 given[key] = read(question, raw[key], answers) if applies or question.binding else None
-                if not applies and not (question.binding and given[key] in (NOT_SURE, question.default_for(answers))):
-                    wanted = " or ".join(spelled(list(values)) for option in question.applies.options for values in option.values())
+                if not applies and not (
+                    question.binding and given[key] in (NOT_SURE, question.default_for(answers))
+                ):
+                    wanted = " or ".join(
+                        spelled(list(values))
+                        for option in question.applies.options
+                        for values in option.values()
+                    )
                     keys = question.applies.keys
-                    raise InputError(f"`{key}` does not go with {_blame(keys, answers)}.", f"Remove it. It is for `{keys[0]}`: {wanted}.")
-            elif applies and key in implied and any(c.value == implied[key] for c in question.open_choices(answers)):
+                    raise InputError(
+                        f"`{key}` does not go with {_blame(keys, answers)}.",
+                        f"Remove it. It is for `{keys[0]}`: {wanted}.",
+                    )
+            elif (
+                applies
+                and key in implied
+                and any(c.value == implied[key] for c in question.open_choices(answers))
+            ):
                 given[key] = implied[key]
             elif applies and question.required.holds(answers):
                 choices = dict.fromkeys(spelled(c.value) for c in question.open_choices(answers) if c.says)
-                how = f"Choose from: {', '.join(choices)}." if choices else f"For example, `{key}: {question.example}`."
+                how = (
+                    f"Choose from: {', '.join(choices)}."
+                    if choices
+                    else f"For example, `{key}: {question.example}`."
+                )
                 raise InputError(f"The answer `{key}` is missing. {question.ask_as}", how)
         except InputError as error:
             raise error.at("answers", key) from None

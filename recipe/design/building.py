@@ -24,7 +24,19 @@ class Outcome:
 
 def sentence(text: str) -> str:
     """A headline as a sentence. A loss's name keeps its case."""
-    plain = text.split(" ")[0] in ("it", "its", "a", "an", "the", "one", "on", "with", "when", "where", "clipping")
+    plain = text.split(" ")[0] in (
+        "it",
+        "its",
+        "a",
+        "an",
+        "the",
+        "one",
+        "on",
+        "with",
+        "when",
+        "where",
+        "clipping",
+    )
     return f"{text[0].upper() if plain else text[0]}{text[1:].rstrip('.')}."
 
 
@@ -42,10 +54,17 @@ def _alternative(other: Measured) -> Alternative:
 def _cautions(problem: Problem) -> list[str]:
     """What holds for the goal, whatever the loss."""
     answers = problem.answers
-    quantile = answers["goal"] in ("median", "quantile", "quantiles", "interval") or answers.get("cost_shape") == "per_unit"
-    notes = ["Quantiles do not add up: a sum of daily predictions is not that quantile of the week's total."] * quantile
+    quantile = (
+        answers["goal"] in ("median", "quantile", "quantiles", "interval")
+        or answers.get("cost_shape") == "per_unit"
+    )
+    notes = [
+        "Quantiles do not add up: a sum of daily predictions is not that quantile of the week's total."
+    ] * quantile
     if answers.get("rare_share", 1) < 0.1:
-        notes.append("With so few yeses, estimates are noisy. Reweighting would not add information, and would distort probabilities.")
+        notes.append(
+            "With so few yeses, estimates are noisy. Reweighting would not add information, and would distort probabilities."
+        )
     return notes
 
 
@@ -53,7 +72,11 @@ def build(problem: Problem, insisted: Insisted | None = None) -> Outcome:
     chosen = choosing.choose(problem, insisted)
     others, current = choosing.others(problem, chosen), choosing.current(problem)
     form, loss = chosen.candidate.form, chosen.candidate.loss
-    listed = others + [current] if current and current.name not in {chosen.name, *(o.name for o in others)} else others
+    listed = (
+        others + [current]
+        if current and current.name not in {chosen.name, *(o.name for o in others)}
+        else others
+    )
     libraries = built_in(loss)
     limits = [sentence(found.headline) for found in chosen.findings if found.status == "limit"]
     expects = EXPECTS | {"minimizer": f"Training arrives at {problem.asked}."}

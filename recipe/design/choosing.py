@@ -40,7 +40,9 @@ class Measured:
         return next(iter(failures or [found for found in self.findings[:1] if found.status == "limit"]), None)
 
 
-def measured(candidate: Candidate, problem: Problem, terms: list[Term] | None = None, objection: str = "") -> Measured:
+def measured(
+    candidate: Candidate, problem: Problem, terms: list[Term] | None = None, objection: str = ""
+) -> Measured:
     findings = measure(candidate.loss, problem, origins()[candidate.form.origin].tag, terms or ())
     return Measured(candidate, findings, terms or [], objection)
 
@@ -52,7 +54,11 @@ def _nominees(problem: Problem) -> Iterator[Candidate]:
 def _nothing_fits(problem: Problem, closest: Measured | None) -> NothingFitsError:
     answers = problem.answers
     special = [key for key, q in questions().items() if q.binding and answers[key] != q.default_for(answers)]
-    told = ", ".join(f"{key}: {spelled(answers[key])}" for key in ("target", "goal", "cost_shape", *special) if key in answers)
+    told = ", ".join(
+        f"{key}: {spelled(answers[key])}"
+        for key in ("target", "goal", "cost_shape", *special)
+        if key in answers
+    )
     lines = [f"Nothing fits: recipe knows no loss that means what you asked for ({told})."]
     if closest and closest.flaw:
         lines.append(f"It tried {closest.name}, which fails: {closest.flaw.headline}.")
@@ -60,11 +66,17 @@ def _nothing_fits(problem: Problem, closest: Measured | None) -> NothingFitsErro
         lines.append("With a `noise_rate`, even a rough one, the wrong labels could be corrected for.")
     for key in special:
         try:
-            if key != "labels" and next(_nominees(resolve({k: v for k, v in problem.given.items() if k != key})), None):
+            if key != "labels" and next(
+                _nominees(resolve({k: v for k, v in problem.given.items() if k != key})), None
+            ):
                 lines.append(f"Something would fit without `{key}: {spelled(answers[key])}`.")
         except InputError:  # Other answers lean on this one.
             continue
-    return NothingFitsError(" ".join([*lines, "You can give a formula of your own as `loss.formula`, and recipe will measure it."]))
+    return NothingFitsError(
+        " ".join(
+            [*lines, "You can give a formula of your own as `loss.formula`, and recipe will measure it."]
+        )
+    )
 
 
 def best(problem: Problem) -> Measured:
@@ -83,9 +95,17 @@ def remedy(problem: Problem, failing: str, minimizer: Finding) -> str | None:
         winner = best(problem).candidate.loss
     except NothingFitsError:
         return None
-    use = f"Use {winner.name}" if winner.name != failing else "Leave out `params`, so that they follow from the answers"
+    use = (
+        f"Use {winner.name}"
+        if winner.name != failing
+        else "Leave out `params`, so that they follow from the answers"
+    )
     recovered = re.search(r"recovers the (mean|median),", minimizer.headline)
-    return f"{use}, or change `goal` to {recovered[1]}." if recovered else f"{use}, or change the answer that is not true."
+    return (
+        f"{use}, or change `goal` to {recovered[1]}."
+        if recovered
+        else f"{use}, or change the answer that is not true."
+    )
 
 
 def _named(named: Named, problem: Problem) -> Candidate:
@@ -95,7 +115,9 @@ def _named(named: Named, problem: Problem) -> Candidate:
             built = (found.form for found in constructing.from_cost(problem) if found.form.name == named.use)
             form = next(built, None) or form_named(named.use, answers["target"], named.params)
         else:
-            form = constructing.own_formula(str(named.formula), answers["target"], named.params, answers.get("class_count"))
+            form = constructing.own_formula(
+                str(named.formula), answers["target"], named.params, answers.get("class_count")
+            )
         found = matching.candidate(form, answers, named.params)
         _ = found.loss.graph
     except InputError as error:
@@ -121,7 +143,9 @@ def choose(problem: Problem, insisted: Insisted | None = None) -> Measured:
         return measured(candidate, problem, terms)
     if insisted.use or insisted.formula:
         return measured(_named(insisted, problem), problem)
-    return measured(matching.candidate(best(problem).candidate.form, problem.answers, insisted.params), problem)
+    return measured(
+        matching.candidate(best(problem).candidate.form, problem.answers, insisted.params), problem
+    )
 
 
 def current(problem: Problem) -> Measured | None:

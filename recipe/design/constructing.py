@@ -52,7 +52,9 @@ def own_formula(formula: str, target: str, params: Mapping[str, Any], size: int 
 
         predicts = {goal: borrowed(text) for goal, text in known.form.predicts.items()}
         density = known.form.density and borrowed(known.form.density)
-        form = replace(form, params={name: spec for name, spec in known.form.params.items() if name not in known.params})
+        form = replace(
+            form, params={name: spec for name, spec in known.form.params.items() if name not in known.params}
+        )
     elif family in ("binary", "classes", "flags") and link != "identity":
         vector = bool(subject.signature.outputs[subject.signature.first]) and family != "flags"
         plain = family == "classes" and not vector
@@ -66,7 +68,9 @@ def own_formula(formula: str, target: str, params: Mapping[str, Any], size: int 
         predicts=predicts,
         density=density,
         minimizer=found.words,
-        assumptions=(f"The formula is your own design choice: recipe measured it, and did not derive it. {told}",),
+        assumptions=(
+            f"The formula is your own design choice: recipe measured it, and did not derive it. {told}",
+        ),
     )
 
 
@@ -87,17 +91,24 @@ def summed(parts: Sequence[tuple[Candidate, float]], answers: Answers) -> tuple[
     for part, weight in parts:
         loss = part.loss
         if list(loss.signature.outputs.values()) != list(main.loss.signature.outputs.values()):
-            raise InputError(f"`{loss.name}` and `{main.loss.name}` take different outputs, so they cannot be added.", key=("loss", "terms"))
+            raise InputError(
+                f"`{loss.name}` and `{main.loss.name}` take different outputs, so they cannot be added.",
+                key=("loss", "terms"),
+            )
         names = dict(zip(loss.output_dims, main.loss.output_dims, strict=True))
         for name, value in loss.params.items():
             names[name] = name if params.get(name, value) == value else fresh_name(name, params)
             params[names[name]] = value
         terms.append(Term(loss=loss.name, weight=weight, formula=rename(loss.formula, names)))
-    template = " + ".join(f"{term.weight:.12g} * term{i}()".removeprefix("1 * ") for i, term in enumerate(terms))
+    template = " + ".join(
+        f"{term.weight:.12g} * term{i}()".removeprefix("1 * ") for i, term in enumerate(terms)
+    )
     formula = inline(template, {f"term{i}": term.formula for i, term in enumerate(terms)})
     name = " + ".join(f"{term.weight:g} × {term.loss}".removeprefix("1 × ") for term in terms)
     learned = {key: dims for part, _ in parts for key, dims in part.loss.learned.items()}
-    loss = replace(main.loss, name=name, formula=formula, params=params, outputs=main.loss.output_dims, learned=learned)
+    loss = replace(
+        main.loss, name=name, formula=formula, params=params, outputs=main.loss.output_dims, learned=learned
+    )
     form = replace(
         main.form,
         id=name,
@@ -154,7 +165,9 @@ def from_cost(problem: Problem) -> Iterator[Candidate]:
     )
     forms = [form]
     if obstacles(cost):
-        unit = min(cost.signature.landmarks or [1]) if not cost.params else next(iter(cost.signature.landmarks))
+        unit = (
+            min(cost.signature.landmarks or [1]) if not cost.params else next(iter(cost.signature.landmarks))
+        )
         forms = [
             replace(
                 form,
@@ -162,10 +175,15 @@ def from_cost(problem: Problem) -> Iterator[Candidate]:
                 parts={"loss": relax(cost.formula)},
                 origin="surrogate",
                 minimizer="an action whose expected cost is close to the lowest",
-                params=form.params | {"softness": _number(float(f"{share * unit:.3g}"), "How wide each ramp is.")},
-                breaks=("Far from the truth its ramps are nearly flat, so start from a model trained on absolute error.",),
+                params=form.params
+                | {"softness": _number(float(f"{share * unit:.3g}"), "How wide each ramp is.")},
+                breaks=(
+                    "Far from the truth its ramps are nearly flat, so start from a model trained on absolute error.",
+                ),
             )
             for share in (0.25, 0.1, 0.03)
         ]
     for each in forms:
-        yield candidate(modify(each, library.modifiers()["log_target"]) if "errors" in special else each, answers)
+        yield candidate(
+            modify(each, library.modifiers()["log_target"]) if "errors" in special else each, answers
+        )

@@ -35,7 +35,9 @@ def expectations(problem: Problem, origin: str = "") -> Expectations:
     table = answers.get("cost_table", [])
     if "cost_miss" in answers:
         table = [[0, answers["cost_false_alarm"]], [answers["cost_miss"], 0]]
-    shares = answers.get("class_shares") or ([1 - answers["rare_share"], answers["rare_share"]] if "rare_share" in answers else [])
+    shares = answers.get("class_shares") or (
+        [1 - answers["rare_share"], answers["rare_share"]] if "rare_share" in answers else []
+    )
     spreads = [str(choice.value) for choice in questions()["spread"].open_choices(answers)]
     return Expectations(
         goal=goal,

@@ -36,19 +36,29 @@ def candidate(form: Form, answers: Answers, params: dict[str, Any] | None = None
 
 def _fits(row: Row, answers: Answers) -> bool:
     """A binding answer other than the default must be named: silence is not a promise to handle it."""
-    special = {key for key, q in questions().items() if q.binding and answers.get(key) != q.default_for(answers)}
-    return any(special <= option.keys() and Condition((option,)).holds(answers) for option in row.when.options)
+    special = {
+        key for key, q in questions().items() if q.binding and answers.get(key) != q.default_for(answers)
+    }
+    return any(
+        special <= option.keys() and Condition((option,)).holds(answers) for option in row.when.options
+    )
 
 
 def _beneath(row: Row, answers: Answers) -> dict[str, Any]:
     changed = {**answers, **row.base}
-    return changed | {key: questions()[key].default_for(changed) for key in row.base if row.base[key] is None and questions()[key].binding}
+    return changed | {
+        key: questions()[key].default_for(changed)
+        for key in row.base
+        if row.base[key] is None and questions()[key].binding
+    }
 
 
 def _ranked(answers: Answers, below: float) -> Iterator[tuple[int, Form]]:
     target = answers["target"]
     for objective in library.objectives().values():
-        if target in objective.targets and (ranks := [row.rank for row in objective.fits if _fits(row, answers)]):
+        if target in objective.targets and (
+            ranks := [row.rank for row in objective.fits if _fits(row, answers)]
+        ):
             yield min(ranks), form_of(objective, target)
     for modifier in library.modifiers().values():
         if modifier.order < below and target in modifier.targets:
@@ -57,7 +67,11 @@ def _ranked(answers: Answers, below: float) -> Iterator[tuple[int, Form]]:
                     for rank, form in _ranked(_beneath(row, answers), modifier.order):
                         whole = not ("log_sf(" in (modifier.formula or "") and "log_sf" not in form.parts)
                         whole &= not ("log_cdf(" in (modifier.formula or "") and "log_cdf" not in form.parts)
-                        if whole and not lacks(form, modifier, row.needs) and form.id in (row.only or [form.id]):
+                        if (
+                            whole
+                            and not lacks(form, modifier, row.needs)
+                            and form.id in (row.only or [form.id])
+                        ):
                             yield rank + row.rank, modify(form, modifier)
 
 

@@ -21,11 +21,18 @@ def measure(loss: Loss, problem: Problem, origin: str, terms: Sequence[Term] = (
     classes = len(expected.cost_table or expected.shares)
     if subject.signature.family == "classes" and classes not in (0, subject.signature.size):
         if any(isinstance(value, list) for value in loss.params.values()):
-            raise InputError(f"The loss has {subject.signature.size} classes, and the answers have {classes}.", "Make them agree.", key=("loss", "params"))
+            raise InputError(
+                f"The loss has {subject.signature.size} classes, and the answers have {classes}.",
+                "Make them agree.",
+                key=("loss", "params"),
+            )
         subject = type(subject)(replace(loss, size=classes))
     findings = run_checks(subject, expected)
     if terms:
-        parts = [(term.weight, subject_of(replace(subject.loss, name=term.loss, formula=term.formula))) for term in terms]
+        parts = [
+            (term.weight, subject_of(replace(subject.loss, name=term.loss, formula=term.formula)))
+            for term in terms
+        ]
         with np.errstate(all="ignore"):
             findings.append(check_terms(subject, parts, expected))
     return findings

@@ -112,6 +112,20 @@ class Design(WithParams):
         return "+".join([self.loss, *self.modifiers])
 
     def as_loss(self, target: str) -> Loss:
-        outputs, learned = ({name: tuple(dims) for name, dims in each.items()} for each in (self.outputs, self.learned))
+        outputs, learned = (
+            {name: tuple(dims) for name, dims in each.items()} for each in (self.outputs, self.learned)
+        )
         label = None if self.label is None else tuple(self.label)
-        return Loss(self.name, target, self.formula, self.params, outputs, learned, label, self.size, self.predict, self.density, self.penalty)
+        return Loss(
+            self.name,
+            target,
+            self.formula,
+            self.params,
+            outputs,
+            learned,
+            label,
+            self.size,
+            self.predict,
+            self.density,
+            self.penalty,
+        )

@@ -13,7 +13,11 @@ def _said(problem: Problem, step: int) -> str:
     for key, question in questions().items():
         if question.step == step and problem.stated(key) is not None and key != "current":
             choice = question.chosen({**problem.answers, key: problem.given[key]})
-            parts.append(f"{choice.says} ({key}: {spelled(choice.value)})." if choice and choice.says else f"{key}: {spelled(problem.given[key])}.")
+            parts.append(
+                f"{choice.says} ({key}: {spelled(choice.value)})."
+                if choice and choice.says
+                else f"{key}: {spelled(problem.given[key])}."
+            )
     return " ".join(parts)
 
 
@@ -44,7 +48,10 @@ def _surrogate(problem: Problem, chosen: Measured) -> tuple[str, str] | None:
             how = f"{chosen.name} is trained on in its place."
         return f"No: your cost is {' and '.join(broken)}.", f"{how} {measured}"
     if surrogate:
-        return f"No: {surrogate.of} is {surrogate.breaks}.", f"{surrogate.pattern.capitalize()}. It gives up {surrogate.gives_up}. {measured}"
+        return (
+            f"No: {surrogate.of} is {surrogate.breaks}.",
+            f"{surrogate.pattern.capitalize()}. It gives up {surrogate.gives_up}. {measured}",
+        )
     return None
 
 
@@ -61,11 +68,19 @@ def nine_steps(problem: Problem, chosen: Measured, built_in: list[str]) -> list[
     else:
         third = f"No likelihood alone gives this loss. {_said(problem, 3)}"
         fourth = f"{costs} {derivation}"
-        tractable = f"Yes: {chosen.findings[1].headline}." if chosen.findings[1].status != "fail" else f"No: {chosen.findings[1].headline}."
+        tractable = (
+            f"Yes: {chosen.findings[1].headline}."
+            if chosen.findings[1].status != "fail"
+            else f"No: {chosen.findings[1].headline}."
+        )
     fifth, sixth = stand_in or (tractable, f"{NOT_NEEDED}: nothing has to stand in for it.")
     limits = [found.check for found in chosen.findings if found.status == "limit"]
     pages = [page for page in (form.objective, *form.modifiers) if page and page.citation]
-    source = f"Yes: {'; '.join(page.citation.rstrip('.') for page in pages)}." if form.objective and pages else "It is built for your problem."
+    source = (
+        f"Yes: {'; '.join(page.citation.rstrip('.') for page in pages)}."
+        if form.objective and pages
+        else "It is built for your problem."
+    )
     lines = [
         _said(problem, 1),
         _said(problem, 2),
@@ -77,4 +92,7 @@ def nine_steps(problem: Problem, chosen: Measured, built_in: list[str]) -> list[
         f"See the checklist. {'Known limits: ' + ', '.join(limits) if limits else 'It has no known limit'}.",
         f"{source} {'Libraries have it built in. ' * bool(built_in)}`recipe validate` tries it on your data.",
     ]
-    return [" ".join(f"{number}. {title} {line}".split()) for number, (title, line) in enumerate(zip(step_titles(), lines, strict=True), 1)]
+    return [
+        " ".join(f"{number}. {title} {line}".split())
+        for number, (title, line) in enumerate(zip(step_titles(), lines, strict=True), 1)
+    ]

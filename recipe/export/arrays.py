@@ -28,8 +28,18 @@ FRAMEWORKS = {
         "torch.bool",
         "torch.ones({shape}, dtype=torch.bool, device={ref}.device)",
     ),
-    "jax": Framework("jnp.asarray(x, jnp.promote_types(x.dtype, jnp.float32))", "jnp.asarray(x, dtype)", "bool", "jnp.ones({shape}, bool)"),
-    "numpy": Framework("np.asarray(x, np.result_type(np.asarray(x), np.float32))", "np.asarray(x, dtype)", "bool", "np.ones({shape}, bool)"),
+    "jax": Framework(
+        "jnp.asarray(x, jnp.promote_types(x.dtype, jnp.float32))",
+        "jnp.asarray(x, dtype)",
+        "bool",
+        "jnp.ones({shape}, bool)",
+    ),
+    "numpy": Framework(
+        "np.asarray(x, np.result_type(np.asarray(x), np.float32))",
+        "np.asarray(x, dtype)",
+        "bool",
+        "np.ones({shape}, bool)",
+    ),
 }
 
 
@@ -37,16 +47,19 @@ def _checking_helpers(loss: Loss, dialect: Dialect) -> list[str]:
     array, framework = dialect.array, FRAMEWORKS[dialect.name]
     rank = len(loss.signature.outputs[loss.signature.first])
     if loss.target == "mask":
-        reshape = '''    return x.reshape(len(x), math.prod(x.shape[1:]))'''
+        reshape = """    return x.reshape(len(x), math.prod(x.shape[1:]))"""
     elif any_shape(loss):
         reshape = "    return x[..., 0] if x.ndim > 1 and x.shape[-1] == 1 else x"
     else:
-        reshape = f'''    if x.ndim == {rank + 2} and x.shape[-1] == 1:
+        reshape = f"""    if x.ndim == {rank + 2} and x.shape[-1] == 1:
         x = x[..., 0]
     if x.ndim != {rank + 1}:
         raise ValueError(f"The output has shape {{tuple(x.shape)}}, but needs {rank + 1} {"axes" if rank else "axis"}.")
-    return x'''
-    flatten = "\n    if len(shape) == 2 and x.ndim > 2:\n        x = x.reshape(len(x), math.prod(x.shape[1:]))" * (loss.target == "mask")
+    return x"""
+    flatten = (
+        "\n    if len(shape) == 2 and x.ndim > 2:\n        x = x.reshape(len(x), math.prod(x.shape[1:]))"
+        * (loss.target == "mask")
+    )
     return [
         f'''def _output(x: {array}) -> {array}:
     """Half precision is computed in float32."""
@@ -74,11 +87,19 @@ def any_shape(loss: Loss) -> bool:
 def _shape(loss: Loss, name: str | None) -> str:
     """The shape that an input must have, in terms of the first output's. None asks for the examples' own."""
     ref = loss.signature.first
-    first, dims = loss.output_dims[ref], (loss.output_dims | loss.data_dims | loss.learned).get(name or "", ())
+    first, dims = (
+        loss.output_dims[ref],
+        (loss.output_dims | loss.data_dims | loss.learned).get(name or "", ()),
+    )
     if any_shape(loss) or (dims == first and name not in loss.learned and loss.target != "point_set"):
         return f"{ref}.shape"
     free = {"T"} if loss.target == "point_set" else set()
-    sizes = [f"{ref}.shape[{first.index(dim) + 1}]" if dim in first and dim not in free and isinstance(dim, str) else "None" for dim in dims]
+    sizes = [
+        f"{ref}.shape[{first.index(dim) + 1}]"
+        if dim in first and dim not in free and isinstance(dim, str)
+        else "None"
+        for dim in dims
+    ]
     sizes = ([] if name in loss.learned else [f"len({ref})"]) + sizes
     return f"({', '.join(sizes)}{',' * (len(sizes) == 1)})"
 
@@ -89,7 +110,11 @@ def _prepared(loss: Loss, dialect: Dialect, names: list[str]) -> list[str]:
     for name in names:
         shaped = f'_shaped("{name}", {name}, {_shape(loss, name)}, {framework.boolean if name == "mask" else f"{ref}.dtype"})'
         if name == "mask":
-            lines += ["if mask is None:", f"    mask = {framework.all_true.format(shape=_shape(loss, name), ref=ref)}", f"mask = {shaped}"]
+            lines += [
+                "if mask is None:",
+                f"    mask = {framework.all_true.format(shape=_shape(loss, name), ref=ref)}",
+                f"mask = {shaped}",
+            ]
         elif name != ref:
             lines.append(f"{name} = {shaped}{'[None]' * (name in loss.learned)}")
     return lines
@@ -101,7 +126,11 @@ def _typed(names: list[str], array: str) -> list[str]:
 
 def _header(name: str, parameters: list[str], returns: str) -> str:
     short = f"def {name}({', '.join(parameters)}) -> {returns}:"
-    return short if len(short) <= 100 else f"def {name}(\n{indented(f'{each},' for each in parameters)}\n) -> {returns}:"
+    return (
+        short
+        if len(short) <= 100
+        else f"def {name}(\n{indented(f'{each},' for each in parameters)}\n) -> {returns}:"
+    )
 
 
 def _row_mask(loss: Loss, dialect: Dialect) -> list[str]:
@@ -112,20 +141,36 @@ def _row_mask(loss: Loss, dialect: Dialect) -> list[str]:
         spread = f"[:{', None' * len(dims)}]" * bool(dims)
         lines.append(f"{name} = {xp}.where(mask{spread}, {name}, {float(loss.filler(name).detail)})")
     cast = dialect.calls["number"].format(a="mask", ref=ref)
-    return ["if mask is not None:", *indented(lines).split("\n"), f"    sample_weight = {cast} if sample_weight is None else {xp}.where(mask, sample_weight, 0.0)"]
+    return [
+        "if mask is not None:",
+        *indented(lines).split("\n"),
+        f"    sample_weight = {cast} if sample_weight is None else {xp}.where(mask, sample_weight, 0.0)",
+    ]
 
 
 def _loss(loss: Loss, dialect: Dialect) -> list[str]:
     array, ref, xp, graph = dialect.array, loss.signature.first, dialect.module, loss.graph
     names, coupled = arguments(loss), loss.signature.coupled
     own_mask = "mask" not in names and not coupled
-    options = [f"sample_weight: {array} | None = None"] * (not coupled) + [f"mask: {array} | None = None"] * own_mask
+    options = [f"sample_weight: {array} | None = None"] * (not coupled) + [
+        f"mask: {array} | None = None"
+    ] * own_mask
     lines = _prepared(loss, dialect, names)
-    native = natives(loss, {name: constant_name(name) for name in loss.params}).get("torch") if dialect.name == "torch" else None
+    native = (
+        natives(loss, {name: constant_name(name) for name in loss.params}).get("torch")
+        if dialect.name == "torch"
+        else None
+    )
     if native and "=reduction" in native:
-        lines += [f"if sample_weight is None and mask is None and len({ref}) and reduction != \"count\":", f"    return {native}"]
+        lines += [
+            f'if sample_weight is None and mask is None and len({ref}) and reduction != "count":',
+            f"    return {native}",
+        ]
     if not coupled:
-        lines += ["if sample_weight is not None:", f'    sample_weight = _shaped("sample_weight", sample_weight, {_shape(loss, None)}, {ref}.dtype)']
+        lines += [
+            "if sample_weight is not None:",
+            f'    sample_weight = _shaped("sample_weight", sample_weight, {_shape(loss, None)}, {ref}.dtype)',
+        ]
     lines += _row_mask(loss, dialect) if own_mask else []
     counted = graph.count is not ONE
     if native:
@@ -133,11 +178,18 @@ def _loss(loss: Loss, dialect: Dialect) -> list[str]:
         value = native.replace("=reduction", '="none"')
     else:
         steps, (value, *count) = body(dialect, loss, [graph.value, *[graph.count] * counted], graph.names)
-    lines += [*steps, f"return _reduce({value}, {count[0] if counted else None}, {None if coupled else 'sample_weight'}, reduction)"]
+    lines += [
+        *steps,
+        f"return _reduce({value}, {count[0] if counted else None}, {None if coupled else 'sample_weight'}, reduction)",
+    ]
     if len(lines[-1]) > 96:
         lines[-1:] = [f"_values = {value}", lines[-1].replace(value, "_values", 1)]
     size = "values.numel()" if dialect.name == "torch" else "values.size"
-    denominator = "the sum of each example's count, such as its tokens or pairs" if counted else "the number of examples"
+    denominator = (
+        "the sum of each example's count, such as its tokens or pairs"
+        if counted
+        else "the number of examples"
+    )
     public = f'''{_header("loss", [*_typed(names, array), "*", *options, 'reduction: str = "mean"'], array)}
     """The loss, reduced by "mean", "sum" or "none".
 
@@ -146,7 +198,7 @@ def _loss(loss: Loss, dialect: Dialect) -> list[str]:
     "sum" and "count" over the pieces and divide once.{" Examples see each other, so a batch that is split is a different loss." * coupled}
     """
 {indented(lines)}'''
-    reduce = f'''def _reduce(values: {array}, count: {array} | None, weight: {array} | None, reduction: str) -> {array}:
+    reduce = f"""def _reduce(values: {array}, count: {array} | None, weight: {array} | None, reduction: str) -> {array}:
     if weight is not None:
         values, count = weight * values, weight if count is None else weight * count
     if reduction == "none":
@@ -160,16 +212,26 @@ def _loss(loss: Loss, dialect: Dialect) -> list[str]:
     if count is None:
         return values.mean() if {size} else values.sum()
     total = count.sum()
-    return values.sum() / {xp}.where(total > 0, total, 1.0)'''
+    return values.sum() / {xp}.where(total > 0, total, 1.0)"""
     if dialect.name == "numpy":
         public = '@np.errstate(all="ignore")  # A branch that is not taken may overflow.\n' + public
     return [public, reduce]
 
 
-def _derived(loss: Loss, dialect: Dialect, name: str, says: str, roots: list[Node], lines: dict[str, Node], names: list[str]) -> str:
+def _derived(
+    loss: Loss,
+    dialect: Dialect,
+    name: str,
+    says: str,
+    roots: list[Node],
+    lines: dict[str, Node],
+    names: list[str],
+) -> str:
     steps, results = body(dialect, loss, roots, lines)
     returns = dialect.array if len(roots) == 1 else f"tuple[{', '.join([dialect.array] * len(roots))}]"
-    code = indented([f'"""{says}"""', *_prepared(loss, dialect, names), *steps, f"return {', '.join(results)}"])
+    code = indented(
+        [f'"""{says}"""', *_prepared(loss, dialect, names), *steps, f"return {', '.join(results)}"]
+    )
     return f"{_header(name, _typed(names, dialect.array), returns)}\n{code}"
 
 
@@ -218,7 +280,10 @@ def _learned(loss: Loss, dialect: Dialect) -> str:
     [(name, (shape, random))] = learned_start(loss).items()
     sizes = "classes: int" + ", features: int" * ("features" in shape)
     if dialect.name != "torch":
-        start = {"jax": "jax.random.normal(jax.random.key(0), {})", "numpy": "np.random.default_rng(0).normal(size={})"}[dialect.name]
+        start = {
+            "jax": "jax.random.normal(jax.random.key(0), {})",
+            "numpy": "np.random.default_rng(0).normal(size={})",
+        }[dialect.name]
         start = (start if random else dialect.module + ".zeros({})").format(shape)
         return f'def initial_{name}({sizes}) -> {dialect.array}:\n    """Train this along with the model\'s own parameters."""\n    return {start}'
     given = [each for each in arguments(loss) if each != name]
@@ -241,8 +306,18 @@ def module(loss: Loss, dialect: Dialect, about: About) -> str:
     public, reduce = _loss(loss, dialect)
     root, lines = loss.prediction
     names = [name for name in arguments(loss) if name in loss.output_dims or name in reads(loss, [root])]
-    predict = _derived(loss, dialect, "predict", "From raw outputs to the prediction or decision.", [root], lines, names)
+    predict = _derived(
+        loss, dialect, "predict", "From raw outputs to the prediction or decision.", [root], lines, names
+    )
     gradient = _gradient(loss, dialect) if dialect.name == "numpy" else ""
-    blocks = [public, gradient, predict, penalty(loss, dialect), _learned(loss, dialect), reduce, *_checking_helpers(loss, dialect)]
+    blocks = [
+        public,
+        gradient,
+        predict,
+        penalty(loss, dialect),
+        _learned(loss, dialect),
+        reduce,
+        *_checking_helpers(loss, dialect),
+    ]
     usage = "Images of any shape are flattened after the first axis." * (loss.target == "mask")
     return assemble(dialect, loss, about, usage, blocks)

@@ -24,7 +24,9 @@ def refusal(loss: Loss) -> str | None:
     if signature.family in ("embedding", "sequence", "shape", "preference"):
         return f"an example of `{loss.target}` is not one row of a table"
     shapes = list(signature.outputs.values())
-    if signature.family != "ranking" and (any(signature.data.values()) or len(shapes[0]) > 1 or (len(shapes) > 1 and any(shapes))):
+    if signature.family != "ranking" and (
+        any(signature.data.values()) or len(shapes[0]) > 1 or (len(shapes) > 1 and any(shapes))
+    ):
         return "it needs more than one number per column for each row, which a table of labels cannot hold"
     return None
 
@@ -37,13 +39,19 @@ class _Layout:
         self.outputs, self.lists = list(loss.output_dims), signature.family == "ranking"
         self.vector = bool(signature.outputs[signature.first]) and not self.lists
         self.width = signature.outputs[signature.first][0] if self.vector else len(self.outputs)
-        self.columns = [name for name in loss.data_dims if name != "y" and not (self.lists and name == "mask")]
+        self.columns = [
+            name for name in loss.data_dims if name != "y" and not (self.lists and name == "mask")
+        ]
         self.columns += ["group"] * self.lists
         self.shifts_freely = self.lists or signature.coupled
 
     def unpack(self, names: list[str]) -> list[str]:
         if self.lists:
-            padded = [f"{name} = _padded({'raw' if name in self.outputs else name}, mask)" for name in names if name != "mask"]
+            padded = [
+                f"{name} = _padded({'raw' if name in self.outputs else name}, mask)"
+                for name in names
+                if name != "mask"
+            ]
             return ["mask = np.arange(max(group)) < np.asarray(group)[:, None]", *padded]
         return [f"{', '.join(self.outputs)} = raw{'.T' * (len(self.outputs) > 1)}"]
 
@@ -58,16 +66,27 @@ def _core(loss: Loss, layout: _Layout) -> list[str]:
     second = curvature.second_derivatives(loss, slopes)
     hessian = curvature.choose(loss, second)
     count = len(slopes)
-    roots: list[Node] = [*slopes, *(second or [] if "exact" in hessian.code else []), *[loss.graph.value] * ("values" in hessian.code)]
+    roots: list[Node] = [
+        *slopes,
+        *(second or [] if "exact" in hessian.code else []),
+        *[loss.graph.value] * ("values" in hessian.code),
+    ]
     steps, results = body(NUMPY, loss, roots, loss.graph.names)
     columns = "".join(f", {name}: np.ndarray" for name in layout.columns)
     lines = [*layout.unpack(reads(loss, roots)), *steps, f"grad = {layout.pack(results[:count])}"]
     lines += [f"exact = {layout.pack(results[count : 2 * count])}"] if "exact" in hessian.code else []
     lines += [f"values = {results[-1]}"] * ("values" in hessian.code)
-    weights = "np.repeat(sample_weight, group) if len(sample_weight) == len(group) else sample_weight" if layout.lists else "sample_weight"
+    weights = (
+        "np.repeat(sample_weight, group) if len(sample_weight) == len(group) else sample_weight"
+        if layout.lists
+        else "sample_weight"
+    )
     steps, [value, counted] = body(NUMPY, loss, [loss.graph.value, loss.graph.count], loss.graph.names)
     if layout.lists:
-        steps += ["if sample_weight is not None and len(sample_weight) != len(group):", "    sample_weight = sample_weight[np.cumsum(group) - 1]"]
+        steps += [
+            "if sample_weight is not None and len(sample_weight) != len(group):",
+            "    sample_weight = sample_weight[np.cumsum(group) - 1]",
+        ]
     return [
         f'''@np.errstate(all="ignore")
 def derivatives(raw: np.ndarray, y: np.ndarray{columns}, sample_weight: np.ndarray | None = None) -> Pair:
@@ -175,8 +194,8 @@ def _interfaces(layout: _Layout, words: dict[str, str], columns: str) -> list[st
     """For `train`. The library ignores row weights under a custom objective, so they are applied here."""
     y = data.get_label()
     return derivatives(_scores(raw, len(y)), y{", *data.columns" * bool(layout.columns)}, _weights_of(data))''',
-        f'''def metric(raw: np.ndarray, data: {kind}) -> {words["metric_type"]}:
-    return {words["metric"].format(f"loss(raw, data.get_label(){', *data.columns' * bool(layout.columns)}, _weights_of(data))")}''',
+        f"""def metric(raw: np.ndarray, data: {kind}) -> {words["metric_type"]}:
+    return {words["metric"].format(f"loss(raw, data.get_label(){', *data.columns' * bool(layout.columns)}, _weights_of(data))")}""",
         f'''def settings(data: {kind}, start: np.ndarray) -> dict[str, Any]:
     """Parameters that a custom objective needs. Those that are compared with the Hessian follow its size."""
     y = data.get_label()
@@ -207,8 +226,15 @@ def _predict(loss: Loss, layout: _Layout) -> str:
     root, names = loss.prediction
     steps, [result] = body(NUMPY, loss, [root], names)
     extra = "".join(f", {name}: np.ndarray" for name in reads(loss, [root]) if name in loss.data_dims)
-    unpack = f"{', '.join(layout.outputs)} = (_scores(raw, len(raw)) + start){'.T' * (len(layout.outputs) > 1)}"
-    lines = ['"""From `raw_scores` to the prediction or decision. The library leaves the starting score out."""', unpack, *steps, f"return {result}"]
+    unpack = (
+        f"{', '.join(layout.outputs)} = (_scores(raw, len(raw)) + start){'.T' * (len(layout.outputs) > 1)}"
+    )
+    lines = [
+        '"""From `raw_scores` to the prediction or decision. The library leaves the starting score out."""',
+        unpack,
+        *steps,
+        f"return {result}",
+    ]
     return f"def predict(raw: np.ndarray, start: np.ndarray{extra}) -> np.ndarray:\n{indented(lines)}"
 
 
@@ -226,11 +252,21 @@ def module(loss: Loss, library: str, about: About) -> str:
     """One row for each list."""
     table = np.ones(mask.shape)
     table[mask] = column
-    return table''' * layout.lists,
+    return table'''
+        * layout.lists,
     ]
-    usage = "Train with it like this:\n\n" + re.sub("COLS", "".join(f", {name}" for name in layout.columns), words["usage"])
+    usage = "Train with it like this:\n\n" + re.sub(
+        "COLS", "".join(f", {name}" for name in layout.columns), words["usage"]
+    )
     usage += "\n\n`group` holds the length of each list, whose rows lie together." * layout.lists
     if native := natives(loss).get(library):
         usage += f"\n\nThe library also has this loss built in, which needs none of this file: {native}"
-    blocks = ["Pair = tuple[np.ndarray, np.ndarray]", *_core(loss, layout), _start(layout, columns), *_interfaces(layout, words, columns), _predict(loss, layout), *helpers]
+    blocks = [
+        "Pair = tuple[np.ndarray, np.ndarray]",
+        *_core(loss, layout),
+        _start(layout, columns),
+        *_interfaces(layout, words, columns),
+        _predict(loss, layout),
+        *helpers,
+    ]
     return assemble(NUMPY, loss, about, usage, blocks, [f"import {library} as {words['alias']}"])

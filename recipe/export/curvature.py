@@ -27,7 +27,10 @@ def second_derivatives(loss: Loss, slopes: list[Node]) -> list[Node] | None:
         return None
     try:
         inputs = [loss.inputs[name] for name in loss.output_dims]
-        return [apply("like", gradient(slope, [node])[0], node) for slope, node in zip(slopes, inputs, strict=True)]
+        return [
+            apply("like", gradient(slope, [node])[0], node)
+            for slope, node in zip(slopes, inputs, strict=True)
+        ]
     except FormulaError:
         return None
 
@@ -49,7 +52,9 @@ def _floor_is_zero(loss: Loss) -> bool:
     subject = subject_of(loss)
     labels = np.array(typical_labels(subject.signature))
     best = first_output(subject.signature, optima(subject, labels)[None])
-    return bool(np.abs(along(subject, complete(subject.signature, len(labels), {"y": labels}), best)[0]).max() < 1e-6)
+    return bool(
+        np.abs(along(subject, complete(subject.signature, len(labels), {"y": labels}), best)[0]).max() < 1e-6
+    )
 
 
 def choose(loss: Loss, second: list[Node] | None) -> Curvature:
@@ -58,7 +63,12 @@ def choose(loss: Loss, second: list[Node] | None) -> Curvature:
         if _is_usable(loss, second):
             return Curvature("The Hessian is exact.", "exact")
         vector = bool(signature.outputs[signature.first])
-        if signature.family == "number" and len(signature.outputs) == 1 and not signature.coupled and _floor_is_zero(loss):
+        if (
+            signature.family == "number"
+            and len(signature.outputs) == 1
+            and not signature.coupled
+            and _floor_is_zero(loss)
+        ):
             spread = "values[:, None] / grad.shape[1]" if vector else "values"
             return Curvature(
                 "The true Hessian is zero or negative in places. Its stand-in is squared slope over loss, which gives\n"
@@ -66,8 +76,15 @@ def choose(loss: Loss, second: list[Node] | None) -> Curvature:
                 f"np.mean(grad**2, axis=0) / ({spread} + np.mean({spread}) + 1e-300)",
             )
     if signature.family == "classes" and signature.outputs[signature.first] == (signature.size,):
-        return Curvature("The Hessian's stand-in is that of softmax cross-entropy, doubled for safety.", "2 * _softmax(raw) * (1 - _softmax(raw))")
-    if signature.family == "number" and not signature.coupled and not (vector and signature.target == "duration"):
+        return Curvature(
+            "The Hessian's stand-in is that of softmax cross-entropy, doubled for safety.",
+            "2 * _softmax(raw) * (1 - _softmax(raw))",
+        )
+    if (
+        signature.family == "number"
+        and not signature.coupled
+        and not (vector and signature.target == "duration")
+    ):
         floor = "np.mean(grad**2, axis=0)"
         why = "The mean squared slope keeps the Hessian positive. It estimates the Fisher information, so it\n    follows the target's units."
     else:

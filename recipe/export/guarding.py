@@ -12,6 +12,7 @@ from recipe.formula.graph import ZERO, Node, apply, constant, ordered
 from recipe.formula.primitives import PRIMITIVES
 
 _RISKY = {"exp", "expm1", "log", "log1p", "sqrt", "sinh", "cosh", "lgamma", "log1mexp", "atan2", "ndtri"}
+_SELF_GUARDED = ("scaled", "times_exp")  # a * exp(b), whose slopes stay finite though its value may not.
 
 
 def guarded(roots: list[Node], moving: set[Node]) -> dict[Node, Node]:
@@ -25,20 +26,27 @@ def guarded(roots: list[Node], moving: set[Node]) -> dict[Node, Node]:
     @cache
     def risky(node: Node) -> bool:
         if not elementwise(node):
-            return False
+            return node.op in _SELF_GUARDED
         power = node.op == "power" and not (node.args[1].op == "constant" and float(node.args[1].detail) >= 1)
-        return node.op in _RISKY or power or (node.op == "divide" and not node.args[1].scalar) or any(map(risky, node.args))
+        return (
+            node.op in _RISKY
+            or power
+            or (node.op == "divide" and not node.args[1].scalar)
+            or any(map(risky, node.args))
+        )
+
+    def only_where(taken: Node, node: Node) -> Node:
+        moves.add(found := Node("only_where", (taken, node), 0, node.rank, node.thin & taken.thin))
+        return found
 
     def gate(taken: Node, branch: Node) -> Node:
         @cache
         def enter(node: Node) -> Node:
             if node not in moves:
                 return node
-            if risky(node):
-                found = replace(node, args=tuple(map(enter, node.args)))
-            else:
-                found = Node("only_where", (taken, node), 0, node.rank, node.thin & taken.thin)
-            moves.add(found)
+            if not risky(node) or (node.op in _SELF_GUARDED and not any(map(risky, node.args))):
+                return only_where(taken, node)
+            moves.add(found := replace(node, args=tuple(map(enter, node.args))))
             return found
 
         return enter(branch) if risky(branch) and not taken.scalar else branch
@@ -49,6 +57,10 @@ def guarded(roots: list[Node], moving: set[Node]) -> dict[Node, Node]:
         flows = any(rule and arg in moves for arg, rule in zip(args, rules, strict=True))
         if flows and node.op == "where":
             args = (args[0], gate(args[0], args[1]), gate(apply("logical_not", args[0]), args[2]))
+        elif flows and node.op == "times" and args[1].op == "exp" and not args[0].scalar:
+            op = "scaled" if args[0] in moves else "times_exp"
+            moves.add(done.setdefault(node, replace(node, op=op, args=(args[0], args[1].args[0]))))
+            continue
         elif flows and node.op == "times":
             args = (args[0], gate(apply("not_equal", args[0], ZERO), args[1]))
         elif flows and node.op in ("maximum", "minimum"):

@@ -27,17 +27,26 @@ def _outputs(loss: Loss) -> tuple[list[str], str]:
         return [f"{names[0]} = _axes(y_pred, {_rank(loss, names[0])})"], f"y_pred is {names[0]}."
     if is_packed(loss):
         lines = ["y_pred = _axes(y_pred, 2)", *(f"{name} = y_pred[:, {i}]" for i, name in enumerate(names))]
-        return lines + [f"{name} = y_pred[:, {len(names)} :]" for name in loss.learned], f"The columns of y_pred are {', then '.join(free)}."
+        return lines + [
+            f"{name} = y_pred[:, {len(names)} :]" for name in loss.learned
+        ], f"The columns of y_pred are {', then '.join(free)}."
     lines = [f"{name} = _axes(y_pred[{i}], {_rank(loss, name)})" for i, name in enumerate(names)]
-    return lines + [f"{name} = y_pred[{len(names)}]" for name in loss.learned], f"y_pred is the tuple ({', '.join(free)})."
+    return lines + [
+        f"{name} = y_pred[{len(names)}]" for name in loss.learned
+    ], f"y_pred is the tuple ({', '.join(free)})."
 
 
 def _data(loss: Loss) -> tuple[list[str], str]:
     names = list(loss.data_dims)
     if pads_with_negative(loss):
-        return [f"y = _axes(y_true, {_rank(loss, 'y')})", "mask = y >= 0"], "y_true is y, and a negative label marks padding."
+        return [
+            f"y = _axes(y_true, {_rank(loss, 'y')})",
+            "mask = y >= 0",
+        ], "y_true is y, and a negative label marks padding."
     if len(names) < 2:
-        return [f"{name} = _axes(y_true, {_rank(loss, name)})" for name in names], f"y_true is {names[0] if names else 'not used'}."
+        return [
+            f"{name} = _axes(y_true, {_rank(loss, name)})" for name in names
+        ], f"y_true is {names[0] if names else 'not used'}."
     if not any(loss.data_dims.values()):
         lines = ["y_true = _axes(y_true, 2)", *(f"{name} = y_true[:, {i}]" for i, name in enumerate(names))]
         told = f"The columns of y_true are {', then '.join(names)}."
@@ -74,17 +83,31 @@ def module(loss: Loss, about: About) -> str:
     (outputs, about_outputs), (data, about_data) = _outputs(loss), _data(loss)
     counted = graph.count is not ONE
     steps, (value, *count) = body(KERAS, loss, [graph.value, *[graph.count] * counted], graph.names)
-    alike = [name for name, dims in loss.data_dims.items() if dims == loss.output_dims[ref] and loss.target != "point_set"]
+    alike = [
+        name
+        for name, dims in loss.data_dims.items()
+        if dims == loss.output_dims[ref] and loss.target != "point_set"
+    ]
     lines = [*outputs, *data, *(f"_same_shape({name}, {ref})" for name in alike), *steps]
     if counted:
         lines += ["# Keras divides by the number of examples, and this mean is over their counts."]
-        lines += [f"_counts = {count[0]}", f"return ({value}) * ops.shape(_counts)[0] / ops.maximum(ops.sum(_counts), 1)"]
+        lines += [
+            f"_counts = {count[0]}",
+            f"return ({value}) * ops.shape(_counts)[0] / ops.maximum(ops.sum(_counts), 1)",
+        ]
     else:
         lines.append(f"return {value}")
     root, names = loss.prediction
     predicting, [result] = body(KERAS, loss, [root], names)
-    extra = "".join(f", {name}: Tensor" for name in loss.data_dims if any(name in line for line in (*predicting, result)) and name not in ("y", "mask"))
-    flatten = "    if rank == 2 and x.ndim > 2:\n        x = ops.reshape(x, (-1, math.prod(x.shape[1:])))\n" * (loss.target == "mask")
+    extra = "".join(
+        f", {name}: Tensor"
+        for name in loss.data_dims
+        if any(name in line for line in (*predicting, result)) and name not in ("y", "mask")
+    )
+    flatten = (
+        "    if rank == 2 and x.ndim > 2:\n        x = ops.reshape(x, (-1, math.prod(x.shape[1:])))\n"
+        * (loss.target == "mask")
+    )
     blocks = [
         f'''@keras.saving.register_keras_serializable("recipe")
 class Loss(keras.losses.Loss):
@@ -106,8 +129,15 @@ class Loss(keras.losses.Loss):
     if x.ndim != rank:
         raise ValueError(f"An input has shape {{tuple(x.shape)}}, but needs {{rank}} axes.")
     return x''',
-        '''def _same_shape(a: Tensor, b: Tensor) -> None:
+        """def _same_shape(a: Tensor, b: Tensor) -> None:
     if any(None not in sizes and sizes[0] != sizes[1] for sizes in zip(a.shape, b.shape, strict=True)):
-        raise ValueError(f"The shapes {tuple(a.shape)} and {tuple(b.shape)} must be the same.")''' * bool(alike),
+        raise ValueError(f"The shapes {tuple(a.shape)} and {tuple(b.shape)} must be the same.")"""
+        * bool(alike),
     ]
-    return assemble(KERAS, loss, about, wrapped(f"Pass it to `model.compile(loss=loss)`. {about_outputs} {about_data}"), blocks)
+    return assemble(
+        KERAS,
+        loss,
+        about,
+        wrapped(f"Pass it to `model.compile(loss=loss)`. {about_outputs} {about_data}"),
+        blocks,
+    )

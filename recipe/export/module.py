@@ -33,7 +33,9 @@ def as_prose(text: str) -> str:
 
 
 def wrapped(text: str, indent: str = "", first: str | None = None) -> str:
-    return textwrap.fill(as_prose(text), 100, initial_indent=indent if first is None else first, subsequent_indent=indent)
+    return textwrap.fill(
+        as_prose(text), 100, initial_indent=indent if first is None else first, subsequent_indent=indent
+    )
 
 
 def shape_text(dims: Dims, rows: bool = True) -> str:
@@ -47,8 +49,14 @@ def describe_inputs(loss: Loss) -> str:
     meanings |= {name: "a log-probability" for name in loss.output_dims if name.endswith("logp")}
     meanings |= {name: column.meaning for name, column in COLUMNS.items()}
     meanings |= {"y": "a probability for each class" if soft else target_named(loss.target).domain}
-    rows = [f"{name} {shape_text(dims)}: {meanings[name]}" for name, dims in (loss.output_dims | loss.data_dims).items()]
-    rows += [f"{name} {shape_text(dims, rows=False)}: learned along with the model" for name, dims in loss.learned.items()]
+    rows = [
+        f"{name} {shape_text(dims)}: {meanings[name]}"
+        for name, dims in (loss.output_dims | loss.data_dims).items()
+    ]
+    rows += [
+        f"{name} {shape_text(dims, rows=False)}: learned along with the model"
+        for name, dims in loss.learned.items()
+    ]
     return "\n".join(wrapped(row, " " * 8, " " * 4) for row in rows)
 
 
@@ -56,12 +64,17 @@ def indented(lines: Iterable[str]) -> str:
     return textwrap.indent("\n".join(lines), "    ")
 
 
-def body(dialect: Dialect, loss: Loss, roots: Sequence[Node], names: dict[str, Node]) -> tuple[list[str], list[str]]:
+def body(
+    dialect: Dialect, loss: Loss, roots: Sequence[Node], names: dict[str, Node]
+) -> tuple[list[str], list[str]]:
     """The lines that lead up to the roots, and an expression for each."""
     roots = list(roots)
     if dialect.name != "numpy":
         safe = guarded(roots, {loss.inputs[name] for name in loss.signature.free})
-        roots, names = [safe[root] for root in roots], {name: safe[node] for name, node in names.items() if node in safe}
+        roots, names = (
+            [safe[root] for root in roots],
+            {name: safe[node] for name, node in names.items() if node in safe},
+        )
     printer = Printer(dialect, loss, names)
     results = printer.print(roots)
     return printer.lines, results
@@ -78,10 +91,15 @@ def arguments(loss: Loss) -> list[str]:
     return sorted([*loss.output_dims, *loss.data_dims, *loss.learned], key=lambda name: name == "mask")
 
 
-def assemble(dialect: Dialect, loss: Loss, about: About, usage: str, blocks: Sequence[str], imports: Sequence[str] = ()) -> str:
+def assemble(
+    dialect: Dialect, loss: Loss, about: About, usage: str, blocks: Sequence[str], imports: Sequence[str] = ()
+) -> str:
     code = "\n\n\n".join(block.strip("\n") for block in blocks if block)
     helpers: dict[str, str] = {}
-    while missing := sorted({*re.findall(r"(?<![\w.])_\w+", code + "".join(helpers.values()))} & dialect.helpers.keys() - helpers.keys()):
+    while missing := sorted(
+        {*re.findall(r"(?<![\w.])_\w+", code + "".join(helpers.values()))}
+        & dialect.helpers.keys() - helpers.keys()
+    ):
         helpers |= {name: dialect.helpers[name] for name in missing}
     code = "\n\n\n".join([code, *helpers.values()])
     notes = dict(about.tuning)
@@ -91,16 +109,26 @@ def assemble(dialect: Dialect, loss: Loss, about: About, usage: str, blocks: Seq
     ]
     constants += ["Tensor = Any  # Whatever the backend uses."] * (dialect.name == "keras")
     text = re.sub(r'(?s)""".*?"""', "", "\n".join([*constants, code]))
-    needed = [line for line in (*dialect.imports, *imports) if re.search(rf"(?<![\w.]){line.split()[-1]}\b(?!\")", text)]
+    needed = [
+        line
+        for line in (*dialect.imports, *imports)
+        if re.search(rf"(?<![\w.]){line.split()[-1]}\b(?!\")", text)
+    ]
     standard = [line for line in needed if line.split()[1] in ("math", "typing", "collections.abc")]
-    others = sorted((line for line in needed if line not in standard), key=lambda line: (line.startswith("from"), line))
+    others = sorted(
+        (line for line in needed if line not in standard), key=lambda line: (line.startswith("from"), line)
+    )
     paragraphs = [
-        wrapped(f"{loss.name}, for {dialect.name if not imports else imports[0].split()[1]}. {about.problem}"),
+        wrapped(
+            f"{loss.name}, for {dialect.name if not imports else imports[0].split()[1]}. {about.problem}"
+        ),
         wrapped(f"{MARK} from {about.source}. To change the loss, change that and export it again."),
         f"Shapes, for N examples:\n{describe_inputs(loss)}",
         wrapped(f"{about.output} {about.decision}"),
         usage.strip("\n"),
     ]
     docstring = '"""' + "\n\n".join(filter(None, paragraphs)) + '\n"""'
-    head = "\n\n".join(filter(None, [docstring, "\n".join(standard), "\n".join(others), "\n".join(constants)]))
+    head = "\n\n".join(
+        filter(None, [docstring, "\n".join(standard), "\n".join(others), "\n".join(constants)])
+    )
     return f"{head}\n\n\n{code}\n"

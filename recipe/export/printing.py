@@ -15,14 +15,42 @@ from recipe.loss.definition import ROWS, Loss
 
 Printed = tuple[str, int]  # Text, and how tightly it binds.
 _ATOM, _POWER, _SIGN = 9, 8, 7
-_INFIX = {"add": ("+", 5), "subtract": ("-", 5), "multiply": ("*", 6), "divide": ("/", 6), "power": ("**", _POWER)}
+_INFIX = {
+    "add": ("+", 5),
+    "subtract": ("-", 5),
+    "multiply": ("*", 6),
+    "divide": ("/", 6),
+    "power": ("**", _POWER),
+}
 _INFIX |= {"logical_and": ("&", 3), "logical_or": ("|", 2), "equal": ("==", 1), "not_equal": ("!=", 1)}
 _INFIX |= {"less": ("<", 1), "less_equal": ("<=", 1), "greater": (">", 1), "greater_equal": (">=", 1)}
 _ON_NUMBERS = {name: f"math.{name}({{a}})" for name in ("log", "log1p", "exp", "sqrt", "lgamma", "floor")}
-_ON_NUMBERS |= {"maximum": "max({a}, {b})", "minimum": "min({a}, {b})", "abs": "abs({a})", "number": "float({a})"}
+_ON_NUMBERS |= {
+    "maximum": "max({a}, {b})",
+    "minimum": "min({a}, {b})",
+    "abs": "abs({a})",
+    "number": "float({a})",
+}
 _ON_NUMBERS |= {"where": "({b} if {a} else {c})", "logical_not": "(not {a})", "times": "({a} * {b})"}
 _NEEDS_ARRAYS = {"maximum", "minimum", "logaddexp", "atan2", "times", "like", "log_poisson_tail"}
-_RESERVED = {"torch", "jax", "jnp", "np", "ops", "math", "special", "keras", "F", "len", "max", "min", "abs", "float", "reduction", "sample_weight"}
+_RESERVED = {
+    "torch",
+    "jax",
+    "jnp",
+    "np",
+    "ops",
+    "math",
+    "special",
+    "keras",
+    "F",
+    "len",
+    "max",
+    "min",
+    "abs",
+    "float",
+    "reduction",
+    "sample_weight",
+}
 _LONGEST = 72
 
 
@@ -35,7 +63,11 @@ def literal(value: object) -> str:
     if isinstance(value, list):
         return f"[{', '.join(map(literal, value))}]"
     number = float(str(value))
-    return repr(number) if math.isfinite(number) else f"{'-' * (number < 0)}math.{'nan' if math.isnan(number) else 'inf'}"
+    return (
+        repr(number)
+        if math.isfinite(number)
+        else f"{'-' * (number < 0)}math.{'nan' if math.isnan(number) else 'inf'}"
+    )
 
 
 def _within(part: Printed, binding: int) -> str:
@@ -50,7 +82,11 @@ class Printer:
         self.lines: list[str] = []
 
     def _array(self, node: Node, part: Printed) -> Printed:
-        return (self.dialect.constant.format(ref=self.ref, value=part[0]), _ATOM) if node.scalar and not node.boolean else part
+        return (
+            (self.dialect.constant.format(ref=self.ref, value=part[0]), _ATOM)
+            if node.scalar and not node.boolean
+            else part
+        )
 
     def _leaf(self, node: Node) -> Printed:
         if node.op == "constant":
@@ -58,7 +94,9 @@ class Printer:
             text = str(int(number)) if number.is_integer() and abs(number) < 1e6 else literal(number)
             return text, _SIGN if text.startswith("-") else _ATOM
         if node is ROWS:
-            return f"{self.ref}[:{', 0' * len(self.loss.signature.outputs[self.ref])}]".removesuffix("[:]"), _ATOM
+            return f"{self.ref}[:{', 0' * len(self.loss.signature.outputs[self.ref])}]".removesuffix(
+                "[:]"
+            ), _ATOM
         if node.detail not in self.loss.params:
             return str(node.detail), _ATOM
         name = constant_name(str(node.detail))
@@ -82,17 +120,26 @@ class Printer:
                 return f"({literal(Tape([node])(shared_inputs(self.loss.params)[1])[0])})", _ATOM
             spelled = _ON_NUMBERS
         elif op == "where" and node.args[0].scalar:
-            return f"({self._array(node.args[1], parts[1])[0]} if {parts[0][0]} else {self._array(node.args[2], parts[2])[0]})", _ATOM
+            return (
+                f"({self._array(node.args[1], parts[1])[0]} if {parts[0][0]} else {self._array(node.args[2], parts[2])[0]})",
+                _ATOM,
+            )
         elif op in _NEEDS_ARRAYS:
             parts = list(map(self._array, node.args, parts))
         elif op == "where" and node.args[1].scalar and node.args[2].scalar:
             parts[1] = self._array(node.args[1], parts[1])
-        template = spelled.get(op) or (f"_{op}({{args}})" if op == "only_where" else f"{self.dialect.module}.{op}({{args}})")
+        template = spelled.get(op) or (
+            f"_{op}({{args}})"
+            if f"_{op}" in self.dialect.helpers
+            else f"{self.dialect.module}.{op}({{args}})"
+        )
         words = {
             key: part[0] if re.search(rf"(\(|, ){{{key}}}[,)]", template) else _within(part, _ATOM)
             for key, part in zip("abcd", parts, strict=False)
         }
-        text = template.format(args=", ".join(part[0] for part in parts), ref=self.ref, axis=node.detail, **words)
+        text = template.format(
+            args=", ".join(part[0] for part in parts), ref=self.ref, axis=node.detail, **words
+        )
         return text, _SIGN if text.startswith("-") else _ATOM
 
     def print(self, roots: Sequence[Node]) -> list[str]:
@@ -120,4 +167,8 @@ class Printer:
             return f"real_{inputs[-1]}"
         if node.boolean:
             return "condition"
-        return f"{node.op}_{inputs[0]}" if len(node.args) == 1 and inputs else {"subtract": "gap", "only_where": "guarded"}.get(node.op, "term")
+        return (
+            f"{node.op}_{inputs[0]}"
+            if len(node.args) == 1 and inputs
+            else {"subtract": "gap", "only_where": "guarded"}.get(node.op, "term")
+        )

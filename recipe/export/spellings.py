@@ -27,26 +27,36 @@ _SHARED = {
     "length": "{a}.shape[-1]",
     "drop_last": "{a}[..., :-1]",
     "log_sigmoid": "-_softplus(-{a})",
-    **{name: f"_{name}({{a}})" for name in ("softplus", "norm", "index", "rank", "diff", "log1mexp", "log_ndtr", "log_i0")},
-    **{name: f"_{name}({{a}}, {{b}})" for name in ("times", "pick", "append", "logsumexp_upto", "log_poisson_tail")},
+    **{
+        name: f"_{name}({{a}})"
+        for name in ("softplus", "norm", "index", "rank", "diff", "log1mexp", "log_ndtr", "log_i0")
+    },
+    **{
+        name: f"_{name}({{a}}, {{b}})"
+        for name in ("times", "pick", "append", "logsumexp_upto", "log_poisson_tail")
+    },
     "ctc": "_ctc({a}, {b}, {c})",
 }
 
 
 def _numpy_like(xp: str) -> dict[str, str]:
     reductions = {"sum": "sum", "mean": "mean", "amax": "max", "cumsum": "cumsum", "sort": "sort"}
-    return _SHARED | {name: f"{xp}.{call}({{a}}, axis=-1)" for name, call in reductions.items()} | {
-        "atan2": f"{xp}.arctan2({{a}}, {{b}})",
-        "swap": f"{xp}.swapaxes({{a}}, -1, -2)",
-        "batch_swap": f"{xp}.transpose({{a}})",
-        "batch_sum": f"{xp}.sum({{a}}, axis=0, keepdims=True)",
-        "batch_dots": f"{xp}.matmul({{a}}, {xp}.transpose({{b}}))",
-        "total": f"{xp}.sum({{a}}, axis={{axis}})",
-        "like": f"{xp}.broadcast_to({{a}}, {{b}}.shape)",
-        "number": "{a}.astype({ref}.dtype)",
-        "argmax": f"{xp}.argmax({{a}}, axis=-1).astype({{ref}}.dtype)",
-        "batch_index": f"{xp}.arange(len({{a}}), dtype={{ref}}.dtype)",
-    }
+    return (
+        _SHARED
+        | {name: f"{xp}.{call}({{a}}, axis=-1)" for name, call in reductions.items()}
+        | {
+            "atan2": f"{xp}.arctan2({{a}}, {{b}})",
+            "swap": f"{xp}.swapaxes({{a}}, -1, -2)",
+            "batch_swap": f"{xp}.transpose({{a}})",
+            "batch_sum": f"{xp}.sum({{a}}, axis=0, keepdims=True)",
+            "batch_dots": f"{xp}.matmul({{a}}, {xp}.transpose({{b}}))",
+            "total": f"{xp}.sum({{a}}, axis={{axis}})",
+            "like": f"{xp}.broadcast_to({{a}}, {{b}}.shape)",
+            "number": "{a}.astype({ref}.dtype)",
+            "argmax": f"{xp}.argmax({{a}}, axis=-1).astype({{ref}}.dtype)",
+            "batch_index": f"{xp}.arange(len({{a}}), dtype={{ref}}.dtype)",
+        }
+    )
 
 
 # Helpers that read the same in every framework that differentiates. XP is the module.
@@ -54,6 +64,16 @@ _PORTABLE = '''
 def _times(a: ARRAY, b: ARRAY) -> ARRAY:
     """a * b, but 0 wherever a is 0, even if b has overflowed."""
     return a * XP.where((a == 0) & ~XP.isfinite(b), 0.0, b)
+
+def _times_exp(a: ARRAY, x: ARRAY) -> ARRAY:
+    """a * exp(x), but 0 wherever a is 0, even if exp(x) would overflow."""
+    return a * XP.exp(XP.where(a == 0, 0.0, x))
+
+def _scaled(a: ARRAY, x: ARRAY) -> ARRAY:
+    """a * exp(x), with exp(x) held just short of overflow, where 0 * inf would give NaN."""
+    top = 708.0 if "64" in str(x.dtype) else 87.0
+    excess = DETACH(x) - top
+    return a * XP.exp(x - XP.where(excess > 0, excess, 0.0))
 
 def _only_where(taken: ARRAY, x: ARRAY) -> ARRAY:
     """x, with no gradient outside `taken`: a branch that is not used must not send back a NaN."""
@@ -184,14 +204,19 @@ def _ctc(log_probs: Tensor, labels: Tensor, frames: Tensor) -> Tensor:
 
 def _functions(source: str, **words: str) -> dict[str, str]:
     filled = re.sub(r"\b[A-Z_]{2,}\b", lambda found: words.get(found[0], found[0]), source)
-    return {text[4 : text.index("(")]: text.strip() for text in re.split(r"\n(?=def )", filled) if text.strip()}
+    return {
+        text[4 : text.index("(")]: text.strip() for text in re.split(r"\n(?=def )", filled) if text.strip()
+    }
 
 
 def _kernels() -> dict[str, str]:
     """The evaluator's own numpy code, under private names."""
     own = {name: code for name, code in vars(kernels).items() if inspect.isfunction(code)}
     call = re.compile(rf"(?<![\w.])({'|'.join(own)})\(")
-    return {f"_{name}": call.sub(r"_\1(", inspect.getsource(code)).replace("Array", "np.ndarray").strip() for name, code in own.items()}
+    return {
+        f"_{name}": call.sub(r"_\1(", inspect.getsource(code)).replace("Array", "np.ndarray").strip()
+        for name, code in own.items()
+    }
 
 
 TORCH = Dialect(
@@ -200,7 +225,10 @@ TORCH = Dialect(
     "Tensor",
     ("import math", "import torch", "import torch.nn.functional as F", "from torch import Tensor"),
     _SHARED
-    | {name: f"{{a}}.{name}(-1)" for name in ("sum", "mean", "amax", "cumsum", "softmax", "log_softmax", "logsumexp")}
+    | {
+        name: f"{{a}}.{name}(-1)"
+        for name in ("sum", "mean", "amax", "cumsum", "softmax", "log_softmax", "logsumexp")
+    }
     | {
         "log_sigmoid": "F.logsigmoid({a})",
         "ndtri": "torch.special.ndtri({a})",
@@ -214,16 +242,32 @@ TORCH = Dialect(
         "argmax": "{a}.argmax(-1).to({ref}.dtype)",
         "batch_index": "torch.arange(len({a}), dtype={ref}.dtype, device={ref}.device)",
     },
-    _functions(_PORTABLE.replace("DETACH(x)", "x.detach()").replace("DETACH(count)", "count.detach()") + _TORCH, XP="torch", ARRAY="Tensor", ERFC="torch.erfc", LGAMMA="torch.lgamma", GAMMAINC="torch.special.gammainc"),
+    _functions(
+        _PORTABLE.replace("DETACH(x)", "x.detach()").replace("DETACH(count)", "count.detach()") + _TORCH,
+        XP="torch",
+        ARRAY="Tensor",
+        ERFC="torch.erfc",
+        LGAMMA="torch.lgamma",
+        GAMMAINC="torch.special.gammainc",
+    ),
     "{ref}.new_tensor({value})",
 )
 JAX = Dialect(
     "jax",
     "jnp",
     "Array",
-    ("import math", "import jax", "import jax.numpy as jnp", "from jax import Array", "from jax.scipy import special"),
+    (
+        "import math",
+        "import jax",
+        "import jax.numpy as jnp",
+        "from jax import Array",
+        "from jax.scipy import special",
+    ),
     _numpy_like("jnp")
-    | {name: f"jax.nn.{name}({{a}})" for name in ("sigmoid", "softplus", "log_sigmoid", "softmax", "log_softmax")}
+    | {
+        name: f"jax.nn.{name}({{a}})"
+        for name in ("sigmoid", "softplus", "log_sigmoid", "softmax", "log_softmax")
+    }
     | {
         "abs": "_abs({a})",
         "logsumexp": "jax.nn.logsumexp({a}, axis=-1)",
@@ -288,11 +332,30 @@ NUMPY = Dialect(
     "numpy",
     "np",
     "np.ndarray",
-    ("import math", "from collections.abc import Callable", "from typing import Any", "import numpy as np", "from scipy import special"),
+    (
+        "import math",
+        "from collections.abc import Callable",
+        "from typing import Any",
+        "import numpy as np",
+        "from scipy import special",
+    ),
     _numpy_like("np")
     | {name[1:]: name + "({args})" for name in _KERNELS}
-    | {name: f"special.{call}({{a}})" for name, call in (("lgamma", "gammaln"), ("digamma", "digamma"), ("log_ndtr", "log_ndtr"), ("ndtri", "ndtri"))}
-    | {"stop_gradient": "{a}", "argsort": "np.argsort({a})", "length": "{a}.shape[-1]", "append": "_append({a}, {b})"},
+    | {
+        name: f"special.{call}({{a}})"
+        for name, call in (
+            ("lgamma", "gammaln"),
+            ("digamma", "digamma"),
+            ("log_ndtr", "log_ndtr"),
+            ("ndtri", "ndtri"),
+        )
+    }
+    | {
+        "stop_gradient": "{a}",
+        "argsort": "np.argsort({a})",
+        "length": "{a}.shape[-1]",
+        "append": "_append({a}, {b})",
+    },
     _KERNELS,
     "np.asarray({value}, {ref}.dtype)",
 )

@@ -90,7 +90,7 @@ class Loss:
                     scope[name] = apply("where", scope["mask"], scope[name], self.filler(name))
         return scope
 
-    def _with_aliases(self, scope: dict[str, Node]) -> dict[str, Node]:
+    def with_aliases(self, scope: dict[str, Node]) -> dict[str, Node]:
         aliases = {f"z{position}": scope[name] for position, name in enumerate(self.output_dims, 1)}
         if len(aliases) == 1:
             aliases["z"] = aliases["z1"]
@@ -106,7 +106,7 @@ class Loss:
 
     def build(self, text: str, masked: bool = True) -> tuple[Node, dict[str, Node]]:
         """Any formula over this loss's inputs, such as `predict`: its result and its named lines."""
-        script, scope = parse(text), self._with_aliases(self._masked if masked else self.inputs)
+        script, scope = parse(text), self.with_aliases(self._masked if masked else self.inputs)
         for name in script.free_names:
             if name not in scope and name not in CONSTANTS:
                 raise FormulaError(

@@ -20,7 +20,9 @@ _NULLS = ("", "~", "null", "Null", "NULL")
 class Document:
     data: Any = None
     lines: dict[Key, int] = field(default_factory=dict)
-    spans: dict[str, tuple[int, int]] = field(default_factory=dict)  # First and last line of each top key, from 0.
+    spans: dict[str, tuple[int, int]] = field(
+        default_factory=dict
+    )  # First and last line of each top key, from 0.
     indent: int = 0
     is_block: bool = True
 
@@ -39,7 +41,9 @@ class _Reader:
 
     def next(self) -> Any:
         event: Any = next(self.events)
-        ends_block = isinstance(event, yaml.CollectionEndEvent) and event.start_mark.index == event.end_mark.index
+        ends_block = (
+            isinstance(event, yaml.CollectionEndEvent) and event.start_mark.index == event.end_mark.index
+        )
         if not ends_block:
             self.last_line = event.end_mark.line - (event.end_mark.column == 0)
         return event
@@ -48,12 +52,19 @@ class _Reader:
         line, before = event.start_mark.line + 1, self.values
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self.anchors:
-                raise InputError(f"`*{event.anchor}` refers to nothing.", "Put text that begins with `*` in quotes.", line=line)
+                raise InputError(
+                    f"`*{event.anchor}` refers to nothing.",
+                    "Put text that begins with `*` in quotes.",
+                    line=line,
+                )
             found, size = self.anchors[event.anchor]
         elif len(key) > _MAX_DEPTH:
             raise InputError(f"The file is nested more than {_MAX_DEPTH} levels deep.", line=line)
         elif isinstance(event, yaml.ScalarEvent):
-            found, size = None if not event.style and event.value in _NULLS else event.value, 1 + len(event.value) // 50
+            found, size = (
+                None if not event.style and event.value in _NULLS else event.value,
+                1 + len(event.value) // 50,
+            )
         elif isinstance(event, yaml.SequenceStartEvent):
             found, size = [], 1
             while not isinstance(item := self.next(), yaml.SequenceEndEvent):
@@ -63,7 +74,11 @@ class _Reader:
             found, size = self.mapping(key), 1
         self.values += size
         if self.values > _MAX_VALUES:
-            raise InputError(f"The file expands to more than {_MAX_VALUES:,} values.", "Write it without aliases.", line=line)
+            raise InputError(
+                f"The file expands to more than {_MAX_VALUES:,} values.",
+                "Write it without aliases.",
+                line=line,
+            )
         if event.anchor and not isinstance(event, yaml.AliasEvent):
             self.anchors[event.anchor] = found, self.values - before
         return found
@@ -77,7 +92,9 @@ class _Reader:
             name = event.value
             if name in found:
                 first = self.document.lines[*key, name]
-                raise InputError(f"{quote(name)} appears twice, here and on line {first}.", "Keep one.", line=line + 1)
+                raise InputError(
+                    f"{quote(name)} appears twice, here and on line {first}.", "Keep one.", line=line + 1
+                )
             self.document.lines[*key, name] = line + 1
             found[name] = self.value(self.next(), (*key, name))
             if not key:
@@ -93,7 +110,11 @@ class _Reader:
             self.document.data = self.value(root, ())
             self.next()
             if isinstance(extra := self.next(), yaml.DocumentStartEvent):
-                raise InputError("The file holds a second document.", "Keep one spec in each file.", line=extra.start_mark.line + 1)  # type: ignore[union-attr]
+                raise InputError(
+                    "The file holds a second document.",
+                    "Keep one spec in each file.",
+                    line=extra.start_mark.line + 1,
+                )  # type: ignore[union-attr]
         return self.document
 
 
@@ -103,7 +124,13 @@ def parse(text: str) -> Document:
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line if error.problem_mark else 0
         tab = "\t" in "".join(text.splitlines()[line : line + 1])
-        hint = "Indent with spaces, not tabs." if tab else "Check the indentation, and put quotes around text that holds `: ` or starts with a symbol."
+        hint = (
+            "Indent with spaces, not tabs."
+            if tab
+            else "Check the indentation, and put quotes around text that holds `: ` or starts with a symbol."
+        )
         raise InputError(f"This is not valid YAML: {error.problem}.", hint, line=line + 1) from None
     except yaml.YAMLError:
-        raise InputError("The file holds control characters, so it is not YAML text.", "Save it as UTF-8.") from None
+        raise InputError(
+            "The file holds control characters, so it is not YAML text.", "Save it as UTF-8."
+        ) from None

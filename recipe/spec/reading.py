@@ -16,7 +16,12 @@ from recipe.spec.document import MAX_BYTES, Document, parse
 from recipe.spec.model import VERSION, Implementation, Spec, changed_sections
 
 _FIELDS = {(): Spec, ("loss",): Insisted, ("loss", "terms"): Weighted, ("implementation",): Implementation}
-_KINDS = {"dict": "a set of `key: value` lines", "model": "a set of `key: value` lines", "list": "a list", "string": "text"}
+_KINDS = {
+    "dict": "a set of `key: value` lines",
+    "model": "a set of `key: value` lines",
+    "list": "a list",
+    "string": "text",
+}
 _KINDS |= {"int": "a whole number", "float": "a number", "bool": "true or false"}
 
 
@@ -33,9 +38,17 @@ class SpecFile:
     def staleness(self) -> str | None:
         """Why the design must be written anew, if it must."""
         if self.spec.design is None:
-            return "`design` was edited by hand, and no longer reads as a design" if self.damaged else "it has no design yet"
+            return (
+                "`design` was edited by hand, and no longer reads as a design"
+                if self.damaged
+                else "it has no design yet"
+            )
         changed = changed_sections(self.spec, self.problem)
-        return f"{' and '.join(f'`{name}`' for name in changed)} changed since the design was written" if changed else None
+        return (
+            f"{' and '.join(f'`{name}`' for name in changed)} changed since the design was written"
+            if changed
+            else None
+        )
 
 
 @contextmanager
@@ -61,7 +74,10 @@ def _explained(error: ValidationError) -> InputError:
         hint = "It needs at least `target` and `goal`." if name == "answers" else ""
         return InputError(f"`{name}` is missing.", hint, key=key)
     if first["type"] == "value_error":
-        return InputError(f"`{name}` {first['msg'].removeprefix('Value error, ').rstrip('.')}{'.' * (first['msg'][-1] != '?')}", key=key)
+        return InputError(
+            f"`{name}` {first['msg'].removeprefix('Value error, ').rstrip('.')}{'.' * (first['msg'][-1] != '?')}",
+            key=key,
+        )
     if kind := _KINDS.get(first["type"].split("_")[0]):
         given = "empty" if first["input"] is None else quote(first["input"])
         return InputError(f"`{name}` must be {kind}, not {given}.", key=key)
@@ -71,14 +87,24 @@ def _explained(error: ValidationError) -> InputError:
 def validated(data: Any) -> Spec:
     if not isinstance(data, dict):
         problem = "The file is empty." if data is None else "The file is not a spec."
-        raise InputError(problem, "A spec needs `answers`, with `target` and `goal`. `recipe new` writes one.")
+        raise InputError(
+            problem, "A spec needs `answers`, with `target` and `goal`. `recipe new` writes one."
+        )
     version = str(data.get("version", VERSION))
     if version.removesuffix(".0") != str(VERSION):
         newer = version.replace(".", "", 1).isdecimal() and float(version) > VERSION
         hint = "Upgrade recipe to read it." if newer else f"Write `version: {VERSION}`."
-        raise InputError(f"This release reads version {VERSION}, not {quote(version)}.", hint, key=("version",))
+        raise InputError(
+            f"This release reads version {VERSION}, not {quote(version)}.", hint, key=("version",)
+        )
     try:
-        return Spec.model_validate({key: value for key, value in data.items() if key != "design" and (value is not None or key not in Spec.model_fields)})
+        return Spec.model_validate(
+            {
+                key: value
+                for key, value in data.items()
+                if key != "design" and (value is not None or key not in Spec.model_fields)
+            }
+        )
     except ValidationError as error:
         raise _explained(error) from None
 
@@ -107,4 +133,6 @@ def read(path: Path) -> SpecFile:
     try:
         return from_text(path, content.decode())
     except UnicodeDecodeError as error:
-        raise InputError("The file is not UTF-8 text.", "Save it as UTF-8.", line=content.count(b"\n", 0, error.start) + 1) from None
+        raise InputError(
+            "The file is not UTF-8 text.", "Save it as UTF-8.", line=content.count(b"\n", 0, error.start) + 1
+        ) from None

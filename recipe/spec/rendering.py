@@ -13,7 +13,9 @@ from recipe.errors import InputError
 from recipe.spec.document import parse
 from recipe.spec.model import VERSION, fingerprint
 
-_LINE = re.compile("[^\r\n\x85\u2028\u2029]*(?:\r\n|[\r\n\x85\u2028\u2029])|.+", re.DOTALL)  # As YAML counts them.
+_LINE = re.compile(
+    "[^\r\n\x85\u2028\u2029]*(?:\r\n|[\r\n\x85\u2028\u2029])|.+", re.DOTALL
+)  # As YAML counts them.
 
 
 class _Dumper(yaml.SafeDumper):
@@ -25,11 +27,20 @@ class _Dumper(yaml.SafeDumper):
 
 
 def _is_numbers(value: Any) -> bool:
-    return all(_is_numbers(entry) if isinstance(entry, list) else not isinstance(entry, dict) and len(str(entry)) < 12 for entry in value)
+    return all(
+        _is_numbers(entry)
+        if isinstance(entry, list)
+        else not isinstance(entry, dict) and len(str(entry)) < 12
+        for entry in value
+    )
 
 
-_Dumper.add_representer(str, lambda d, text: d.represent_scalar("tag:yaml.org,2002:str", text, "|" if "\n" in text else None))
-_Dumper.add_representer(list, lambda d, items: d.represent_sequence("tag:yaml.org,2002:seq", items, _is_numbers(items)))
+_Dumper.add_representer(
+    str, lambda d, text: d.represent_scalar("tag:yaml.org,2002:str", text, "|" if "\n" in text else None)
+)
+_Dumper.add_representer(
+    list, lambda d, items: d.represent_sequence("tag:yaml.org,2002:seq", items, _is_numbers(items))
+)
 
 
 def dump(data: Mapping[str, Any]) -> str:
@@ -44,14 +55,22 @@ def _replaced(text: str, first: int, last: int, block: str, indent: int) -> str:
     before = "".join(lines[:first])
     if before and before[-1] not in "\r\n":
         before += ending
-    return mark + before + textwrap.indent(block, " " * indent).replace("\n", ending) + "".join(lines[last + 1 :])
+    return (
+        mark
+        + before
+        + textwrap.indent(block, " " * indent).replace("\n", ending)
+        + "".join(lines[last + 1 :])
+    )
 
 
 def with_section(text: str, key: str, value: Any) -> str:
     """Replace, add or, with None, remove one top-level section."""
     document = parse(text)
     if not document.is_block:
-        raise InputError("The spec is written in braces, so a section cannot be added to it.", "Write it as `key: value` lines.")
+        raise InputError(
+            "The spec is written in braces, so a section cannot be added to it.",
+            "Write it as `key: value` lines.",
+        )
     block = "" if value is None else dump({key: value})
     if key in document.spans:
         return _replaced(text, *document.spans[key], block, document.indent)
@@ -74,7 +93,11 @@ def with_answers(text: str, before: Mapping[str, Any], after: Mapping[str, Any])
         document, lines = parse(text), _LINE.findall(text)
         start, last = document.spans["answers"]
         starts = {name: document.lines["answers", name] - 1 for name in document.data["answers"]}
-        if start in starts.values() or "{" in lines[start].partition("#")[0] or len(set(starts.values())) < len(starts):
+        if (
+            start in starts.values()
+            or "{" in lines[start].partition("#")[0]
+            or len(set(starts.values())) < len(starts)
+        ):
             return with_section(text, "answers", dict(after))
         sample = lines[min(starts.values())]
         first = starts.get(key, last + 1)

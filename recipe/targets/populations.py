@@ -53,7 +53,9 @@ class Population:
     def finer(self, count: int = 400) -> "Population":
         """The same continuous distribution on more atoms, none heavy enough for a step in a cost to exploit."""
         levels = (np.arange(count) + 0.5) / count
-        return points(self.name, np.interp(levels, self.weights.cumsum() - self.weights / 2, self.atoms), np.ones(count))
+        return points(
+            self.name, np.interp(levels, self.weights.cumsum() - self.weights / 2, self.atoms), np.ones(count)
+        )
 
     def scaled(self, factor: float) -> "Population":
         return replace(self, atoms=self.atoms * factor, widths=self.widths * factor)
@@ -110,7 +112,11 @@ def humps() -> Population:
 def bridged() -> Population:
     """Two sharp peaks, with the mean and the median in the thin stretch between them."""
     t = np.arange(5, 101) / 5
-    density = 0.44 * np.exp(-2 * (t - 3) ** 2) + 0.38 * np.exp(-2 * (t - 17) ** 2) + 0.045 * np.exp(-((t - 10) ** 2) / 8)
+    density = (
+        0.44 * np.exp(-2 * (t - 3) ** 2)
+        + 0.38 * np.exp(-2 * (t - 17) ** 2)
+        + 0.045 * np.exp(-((t - 10) ** 2) / 8)
+    )
     return _curve("values with two peaks", t, lambda t: t, np.log(density))
 
 
@@ -149,13 +155,21 @@ def skewed(target: str) -> tuple[Population, ...]:
     match target:
         case "real":
             rare = points("values of -1 with probability 0.99, else 200,", [-1, 200], [0.99, 0.01])
-            return rare, replace(uneven, atoms=uneven.atoms - 4), points("skewed values", 9 - uneven.atoms[::-1], uneven.weights[::-1])
+            return (
+                rare,
+                replace(uneven, atoms=uneven.atoms - 4),
+                points("skewed values", 9 - uneven.atoms[::-1], uneven.weights[::-1]),
+            )
         case "nonnegative":
             return with_zeros(lognormal(), 0.6), with_zeros(uneven, 0.2)
         case "count":
             return counts(0.5), uneven
         case "fraction":
-            return points("shares", [0, 0.1, 0.3, 1], [0.35, 0.3, 0.22, 0.13]), uneven.scaled(1 / 35), _beta(5, 1.5)
+            return (
+                points("shares", [0, 0.1, 0.3, 1], [0.35, 0.3, 0.22, 0.13]),
+                uneven.scaled(1 / 35),
+                _beta(5, 1.5),
+            )
         case "angle":
             return circular(3, 2), points("directions", [-3, 2, 2.9], [0.3, 0.25, 0.45]), circular(-1, 1)
     return lognormal(), uneven

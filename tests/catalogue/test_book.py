@@ -29,7 +29,10 @@ def value(name, params=None, **row):
         (lambda: value("squared_error", y=0, z=2), 4),
         (lambda: value("absolute_error", y=0, z=2), 2),
         (lambda: value("pinball", {"level": 0.8}, y=0, z=2), 0.4),
-        (lambda: np.dot([0.4, 0.3, 0.2, 0.1], [value("cross_entropy", y=k, z=[0] * 4) for k in range(4)]), 1.3863),
+        (
+            lambda: np.dot([0.4, 0.3, 0.2, 0.1], [value("cross_entropy", y=k, z=[0] * 4) for k in range(4)]),
+            1.3863,
+        ),
         (lambda: value("kl_divergence", y=[0.4, 0.3, 0.2, 0.1], z=[0] * 4), 0.1064),
         (lambda: value("logistic", y=1, z=-0.2), 0.7981),
         (lambda: value("listmle", z=[2, 1, 0.5, -1], y=[2, 3, 0, 1]), 3.4379),
@@ -39,9 +42,15 @@ def test_values(found, printed):
     assert found() == pytest.approx(printed, abs=5e-5)
 
 
-@pytest.mark.parametrize(("prior", "scale", "mode"), [(None, 1, 0.7), ("gaussian", 1, 0.525), ("laplace", 0.3, 0)])
+@pytest.mark.parametrize(
+    ("prior", "scale", "mode"), [(None, 1, 0.7), ("gaussian", 1, 0.525), ("laplace", 0.3, 0)]
+)
 def test_priors_shrink_the_mean(prior, scale, mode):
-    loss = api.evaluator(f"gaussian_nll+{prior}_prior", prior_scale=scale) if prior else api.evaluator("gaussian_nll")
+    loss = (
+        api.evaluator(f"gaussian_nll+{prior}_prior", prior_scale=scale)
+        if prior
+        else api.evaluator("gaussian_nll")
+    )
 
     def total(mean):
         batch = complete(loss.signature, 3, {"y": np.array([0.2, 0.7, 1.2]), "z": np.array(mean)})
@@ -65,7 +74,9 @@ def test_minimizers_on_the_mixture(name, params, printed):
 def test_ndcg_and_the_pull_between_the_first_two():
     loss, batch = at("lambdarank", y=[3, 2, 2, 1, 0], z=[0.5, 2, -0.5, 1, -1.5])
     lines = loss.loss.formula.rpartition("\n")[0]
-    assert calculate(f"{lines}\nsum(gain * discount) / ideal", {}, **batch)[0] == pytest.approx(0.7782, abs=5e-5)
+    assert calculate(f"{lines}\nsum(gain * discount) / ideal", {}, **batch)[0] == pytest.approx(
+        0.7782, abs=5e-5
+    )
     pulls = calculate(f"{lines}\nswing * sigmoid(others(z) - z)", {}, **batch)
     assert pulls[0, 0, 1] == pytest.approx(0.1511, abs=5e-5)
     assert loss.gradient(batch)["z"][0, 0] == pytest.approx(-pulls[0, 0].sum())

@@ -34,7 +34,11 @@ def answers_meeting(option, target):
             ranking_cost = question.key == "cost_formula" and target == "ranking"
             values = ["-max(where(y > 1, 1 / rank(z), 0))" if ranking_cost else question.example] * applies
         elif wanted:
-            values = [v for v in wanted if v in choices and (applies or (question.binding and v == question.default_for(answers)))]
+            values = [
+                v
+                for v in wanted
+                if v in choices and (applies or (question.binding and v == question.default_for(answers)))
+            ]
         else:
             values = [None] * (not (applies and question.required.holds(answers))) + choices * applies
         for value in values:
@@ -43,7 +47,9 @@ def answers_meeting(option, target):
             absorb(question, value, further)
             if wanted not in (None, ("given",)) and further.get(question.key) not in wanted:
                 continue
-            if (found := extend(rest, given | ({} if value is None else {question.key: value}), further)) is not None:
+            if (
+                found := extend(rest, given | ({} if value is None else {question.key: value}), further)
+            ) is not None:
                 return found
         return None
 
@@ -97,7 +103,9 @@ def test_its_shape_is_as_claimed(page):
 @pytest.mark.parametrize(("name", "target"), list(every_form()))
 def test_it_has_no_fault(name, target):
     findings = run_checks(subject_of(loss_named(name, target)), Expectations())
-    assert [found.check for found in findings if found.status == "fail"] == ["gradient"] * (name in HAS_NO_GRADIENT)
+    assert [found.check for found in findings if found.status == "fail"] == ["gradient"] * (
+        name in HAS_NO_GRADIENT
+    )
 
 
 @pytest.mark.parametrize(

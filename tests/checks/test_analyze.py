@@ -12,29 +12,103 @@ MORE = [
     {"formula": "(y - exp(z))**2", "target": "positive", "statistic": "mean", "link": "log"},
     {"formula": "z - y * log(z)", "target": "count", "statistic": "mean", "link": "identity"},
     {"formula": "abs(log(y) - z)", "target": "positive", "statistic": "median", "link": "log"},
-    {"formula": "(log(y) - log(z))**2", "target": "positive", "statistic": "geometric_mean", "link": "identity"},
-    {"formula": "max(0.02 * (y - z), -0.98 * (y - z))", "target": "real", "statistic": "quantile", "level": 0.02},
-    {"formula": "exp(-(2 * y - 1) * z)", "target": "binary", "statistic": "distorted_probability", "convex": True},
-    {"formula": "softplus(z + 1) - y * z", "target": "binary", "statistic": "distorted_probability", "threshold": 0.731059},
-    {"formula": "3 * y * max(0, 1 - z) + (1 - y) * max(0, 1 + z)", "target": "binary", "statistic": "decision", "threshold": 0.25},
-    {"formula": "-y * log(z) - (1 - y) * log(1 - z)", "target": "binary", "statistic": "probability", "link": "identity"},
+    {
+        "formula": "(log(y) - log(z))**2",
+        "target": "positive",
+        "statistic": "geometric_mean",
+        "link": "identity",
+    },
+    {
+        "formula": "max(0.02 * (y - z), -0.98 * (y - z))",
+        "target": "real",
+        "statistic": "quantile",
+        "level": 0.02,
+    },
+    {
+        "formula": "exp(-(2 * y - 1) * z)",
+        "target": "binary",
+        "statistic": "distorted_probability",
+        "convex": True,
+    },
+    {
+        "formula": "softplus(z + 1) - y * z",
+        "target": "binary",
+        "statistic": "distorted_probability",
+        "threshold": 0.731059,
+    },
+    {
+        "formula": "3 * y * max(0, 1 - z) + (1 - y) * max(0, 1 + z)",
+        "target": "binary",
+        "statistic": "decision",
+        "threshold": 0.25,
+    },
+    {
+        "formula": "-y * log(z) - (1 - y) * log(1 - z)",
+        "target": "binary",
+        "statistic": "probability",
+        "link": "identity",
+    },
     {"formula": "-(2 * y - 1) * z", "target": "binary", "statistic": "none"},
-    {"formula": "logsumexp(z) - pick(z, y)", "target": "multiclass", "statistic": "probability", "same_as": {"loss": "cross_entropy", "params": {}}},
-    {"formula": "(y - z1)**2 * exp(-2 * z2) + 2 * z2", "target": "real", "statistic": "mean", "same_as": {"loss": "gaussian_nll", "params": {}}},
-    {"formula": "2 * y * exp(-0.3 * z) / 0.3 + 2 * exp(0.7 * z) / 0.7", "target": "nonnegative", "statistic": "mean", "same_as": {"loss": "tweedie", "params": {"power": 1.3}}},
-    {"formula": "where(abs(y - z) < 0.7, (y - z)**2, 1.4 * abs(y - z) - 0.49)", "target": "real", "same_as": {"loss": "huber", "params": {"delta": 0.7}}},
-    {"formula": "where(abs(y - z) < 500, (y - z)**2, 1000 * abs(y - z) - 250000)", "target": "real", "statistic": "other", "same_as": {"loss": "huber", "params": {"delta": 500}}},
-    {"formula": "where(abs(y - z) < 1, (y - z)**2 / 2, abs(y - z))", "target": "real", "convex": False, "same_as": None},
-    {"formula": "(0.75 - 0.5 * y) * sigmoid((1 - 2 * y) * z)**1.5 * softplus((1 - 2 * y) * z)", "target": "binary", "same_as": {"loss": "focal", "params": {"gamma": 1.5, "alpha": 0.25}}},
+    {
+        "formula": "logsumexp(z) - pick(z, y)",
+        "target": "multiclass",
+        "statistic": "probability",
+        "same_as": {"loss": "cross_entropy", "params": {}},
+    },
+    {
+        "formula": "(y - z1)**2 * exp(-2 * z2) + 2 * z2",
+        "target": "real",
+        "statistic": "mean",
+        "same_as": {"loss": "gaussian_nll", "params": {}},
+    },
+    {
+        "formula": "2 * y * exp(-0.3 * z) / 0.3 + 2 * exp(0.7 * z) / 0.7",
+        "target": "nonnegative",
+        "statistic": "mean",
+        "same_as": {"loss": "tweedie", "params": {"power": 1.3}},
+    },
+    {
+        "formula": "where(abs(y - z) < 0.7, (y - z)**2, 1.4 * abs(y - z) - 0.49)",
+        "target": "real",
+        "same_as": {"loss": "huber", "params": {"delta": 0.7}},
+    },
+    {
+        "formula": "where(abs(y - z) < 500, (y - z)**2, 1000 * abs(y - z) - 250000)",
+        "target": "real",
+        "statistic": "other",
+        "same_as": {"loss": "huber", "params": {"delta": 500}},
+    },
+    {
+        "formula": "where(abs(y - z) < 1, (y - z)**2 / 2, abs(y - z))",
+        "target": "real",
+        "convex": False,
+        "same_as": None,
+    },
+    {
+        "formula": "(0.75 - 0.5 * y) * sigmoid((1 - 2 * y) * z)**1.5 * softplus((1 - 2 * y) * z)",
+        "target": "binary",
+        "same_as": {"loss": "focal", "params": {"gamma": 1.5, "alpha": 0.25}},
+    },
 ]
 
 
 def verdict(formula, target):
     found = api.analyze(formula, target)
-    same = found.same_as and {"loss": found.same_as.loss, "params": pytest.approx(found.same_as.params, rel=1e-3)}
+    same = found.same_as and {
+        "loss": found.same_as.loss,
+        "params": pytest.approx(found.same_as.params, rel=1e-3),
+    }
     minimizer = found.minimizer
-    numbers = {key: getattr(minimizer, key) and pytest.approx(getattr(minimizer, key), abs=1e-3) for key in ("level", "threshold")}
-    return {"statistic": minimizer.statistic, "link": minimizer.link, "convex": found.convex, "same_as": same} | numbers
+    numbers = {
+        key: getattr(minimizer, key) and pytest.approx(getattr(minimizer, key), abs=1e-3)
+        for key in ("level", "threshold")
+    }
+    return {
+        "statistic": minimizer.statistic,
+        "link": minimizer.link,
+        "convex": found.convex,
+        "same_as": same,
+    } | numbers
 
 
 def assert_as_expected(row, formula):
@@ -48,7 +122,9 @@ def test_the_verdict(row):
     assert_as_expected(row, row["formula"])
 
 
-@given(st.sampled_from(ROWS), st.floats(-4, 4), st.sampled_from(["y**2", "-7 * y", "1000", "sin(y) + abs(y)"]))
+@given(
+    st.sampled_from(ROWS), st.floats(-4, 4), st.sampled_from(["y**2", "-7 * y", "1000", "sin(y) + abs(y)"])
+)
 def test_a_factor_and_a_term_in_y_change_nothing(row, power, term):
     assert_as_expected(row, f"{10**power:.4g} * ({row['formula']}) + {term}")
 
@@ -59,8 +135,13 @@ WEIGHTS = st.tuples(*[st.floats(0.1, 3)] * 3)
 @given(WEIGHTS)
 def test_any_bregman_loss_recovers_the_mean(weights):
     a, b, c = (f"{weight:.3f}" for weight in weights)
-    curve, slope = f"({a} * X**2 + {b} * X**4 + {c} * softplus(X))", f"(2 * {a} * z + 4 * {b} * z**3 + {c} * sigmoid(z))"
-    found = api.analyze(f"{curve.replace('X', 'y')} - {curve.replace('X', 'z')} - {slope} * (y - z)").minimizer
+    curve, slope = (
+        f"({a} * X**2 + {b} * X**4 + {c} * softplus(X))",
+        f"(2 * {a} * z + 4 * {b} * z**3 + {c} * sigmoid(z))",
+    )
+    found = api.analyze(
+        f"{curve.replace('X', 'y')} - {curve.replace('X', 'z')} - {slope} * (y - z)"
+    ).minimizer
     assert (found.statistic, found.link) == ("mean", "identity")
 
 
@@ -68,7 +149,9 @@ def test_any_bregman_loss_recovers_the_mean(weights):
 def test_any_generalized_pinball_loss_recovers_its_quantile(weights, level, upper):
     level = round(1 - level if upper else level, 3)
     rising = "({:.3f} * X + {:.3f} * X**3 + {:.3f} * tanh(X))".format(*weights)
-    found = api.analyze(f"({level} - (y < z)) * ({rising.replace('X', 'y')} - {rising.replace('X', 'z')})").minimizer
+    found = api.analyze(
+        f"({level} - (y < z)) * ({rising.replace('X', 'y')} - {rising.replace('X', 'z')})"
+    ).minimizer
     assert (found.statistic, found.level) == ("quantile", pytest.approx(level, abs=1e-3))
 
 
@@ -105,4 +188,8 @@ def test_rankings_are_judged_by_expected_gain():
 def test_the_json_holds_the_contract(cli):
     found = cli("analyze", "-y * z + k * z**2", "--set", "k=0.5", "--format", "json").json
     assert {"statistic", "link", "level", "threshold"} <= found["minimizer"].keys()
-    assert (found["convex"], found["same_as"]["loss"], found["same_as"]["params"]) == (True, "squared_error", {})
+    assert (found["convex"], found["same_as"]["loss"], found["same_as"]["params"]) == (
+        True,
+        "squared_error",
+        {},
+    )

@@ -17,7 +17,11 @@ CHANCE = {"target": "binary", "goal": "probability"}
 BROKEN = [
     ("minimizer", MEAN, {"use": "absolute_error"}),
     ("minimizer", CHANCE, {"use": "hinge"}),
-    ("minimizer", {"target": "real", "goal": "quantile", "level": 0.9}, {"use": "pinball", "params": {"level": 0.905}}),
+    (
+        "minimizer",
+        {"target": "real", "goal": "quantile", "level": 0.9},
+        {"use": "pinball", "params": {"level": 0.905}},
+    ),
     ("minimizer", {"target": "count", "goal": "distribution", "spread": "overdispersed"}, {"use": "poisson"}),
     ("minimizer", {"target": "real", "goal": "distribution"}, {"use": "squared_error"}),
     ("minimizer", {"target": "angle", "goal": "mean"}, {"use": "squared_error"}),

@@ -60,9 +60,15 @@ def test_every_trainable_objective_of_the_book_and_every_tag_is_reachable():
     [
         ({"target": "real", "goal": "mean", "prior": "small"}, "derived from Bayesian/MAP reasoning"),
         ({"target": "real", "goal": "mean", "prior": "tuned"}, "hybrid"),
-        ({"target": "real", "goal": "cost", "cost_formula": "where(y > z, 3 * (y - z), (z - y)**2)"}, "derived from decision theory"),
+        (
+            {"target": "real", "goal": "cost", "cost_formula": "where(y > z, 3 * (y - z), (z - y)**2)"},
+            "derived from decision theory",
+        ),
         ({"target": "real", "goal": "cost", "tolerance": 5}, "surrogate/relaxation"),
-        ({"target": "real", "goal": "cost", "cost_formula": "where(abs(y - z) > 2, 10, 0)"}, "surrogate/relaxation"),
+        (
+            {"target": "real", "goal": "cost", "cost_formula": "where(abs(y - z) > 2, 10, 0)"},
+            "surrogate/relaxation",
+        ),
         ({"target": "count", "labels": "truncated", "goal": "mean"}, "derived from likelihood"),
     ],
 )
@@ -89,6 +95,8 @@ def test_each_not_sure_becomes_an_assumption():
 
 
 def test_real_extremes_and_imbalance_do_not_override_the_goal():
-    assert api.new({"target": "real", "goal": "mean", "extremes": "real"}).outcome.design.loss == "squared_error"
+    assert (
+        api.new({"target": "real", "goal": "mean", "extremes": "real"}).outcome.design.loss == "squared_error"
+    )
     rare = api.new({"target": "binary", "goal": "probability", "rare_share": 0.001}).outcome.design
     assert rare.name == "binary_cross_entropy"

@@ -25,7 +25,9 @@ def test_it_gets_an_accepted_loss_with_what_it_needs(name):
     assert not offered & {*PROBLEMS[name]["reject"], *case.get("rejects", [])}
 
 
-@pytest.mark.parametrize(("name", "wrong"), [(name, wrong) for name, case in ANSWERED.items() for wrong in case.get("rejects", [])])
+@pytest.mark.parametrize(
+    ("name", "wrong"), [(name, wrong) for name, case in ANSWERED.items() for wrong in case.get("rejects", [])]
+)
 def test_a_rejected_loss_fails(name, wrong):
     assert failures(ANSWERED[name]["answers"], **{"use" if library.names_pages(wrong) else "formula": wrong})
 
@@ -46,7 +48,10 @@ def test_a_quantile_of_demand_from_capped_sales():
 
 
 def test_dpo_plus_the_supervised_loss():
-    answers, terms = {"target": "preference", "goal": "policy"}, [{"use": "dpo"}, {"use": "next_token", "weight": 0.2}]
+    answers, terms = (
+        {"target": "preference", "goal": "policy"},
+        [{"use": "dpo"}, {"use": "next_token", "weight": 0.2}],
+    )
     assert not failures(answers, terms=terms)
     assert tried(answers, terms=terms)["terms"].status == "limit"
     design = api.new(answers, {"terms": terms}).outcome.design

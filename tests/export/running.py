@@ -45,7 +45,9 @@ def with_torch(module, loss):
     import torch
 
     def run(batch):
-        given = {name: torch.tensor(np.array(value)) for name, value in arguments(loss.signature, batch).items()}
+        given = {
+            name: torch.tensor(np.array(value)) for name, value in arguments(loss.signature, batch).items()
+        }
         free = [given[name].requires_grad_() for name in loss.signature.free]
         return module.loss(**given).item(), _torch_slopes(module.loss(**given, reduction="sum"), free)
 
@@ -101,9 +103,14 @@ def with_keras(module, loss):
             data = [np.where(batch["mask"], data[0], -1)]
         elif len(data) > 1 and not any(loss.data_dims.values()):
             data = [np.stack(data, axis=1)]
-        value, slopes = differentiate([batch[name].astype("float32") for name in names], data[0] if len(data) == 1 else tuple(data))
+        value, slopes = differentiate(
+            [batch[name].astype("float32") for name in names], data[0] if len(data) == 1 else tuple(data)
+        )
         count = max(Evaluator(loss).count(batch).sum(), 1)
-        return value, [count * (np.sum(g, axis=0) if name in loss.learned else np.asarray(g)) for name, g in zip(names, slopes, strict=True)]
+        return value, [
+            count * (np.sum(g, axis=0) if name in loss.learned else np.asarray(g))
+            for name, g in zip(names, slopes, strict=True)
+        ]
 
     return run
 
@@ -114,7 +121,10 @@ def assert_agrees(name, target, backend):
     run = globals()[f"with_{backend}"](module, loss)
     dtype, close = (np.float32, 2e-3) if backend == "keras" else (np.float64, 1e-6)
     for case, batch in stress_batches(loss.signature):
-        batch = {key: value if value.dtype == bool else value.astype(np.float32).astype(float) for key, value in batch.items()}
+        batch = {
+            key: value if value.dtype == bool else value.astype(np.float32).astype(float)
+            for key, value in batch.items()
+        }
         values, gradient = reference.value_and_gradient(batch)
         sizes = np.abs(np.r_[values, *(g.ravel() for g in gradient.values())])
         if not sizes.max() < np.finfo(dtype).max ** 0.5:

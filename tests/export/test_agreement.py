@@ -31,7 +31,9 @@ def test_keras_on_its_jax_backend():
     """Keras picks its backend once, so this takes a process of its own."""
     script = f"from {__name__.rpartition('.')[0]}.test_agreement import *\nfor form in FORMS: print(form); assert_agrees(*form, 'keras')"
     environment = os.environ | {"KERAS_BACKEND": "jax"}
-    ran = subprocess.run([sys.executable, "-c", script], cwd=ROOT, env=environment, capture_output=True, text=True)
+    ran = subprocess.run(
+        [sys.executable, "-c", script], cwd=ROOT, env=environment, capture_output=True, text=True
+    )
     assert ran.returncode == 0, ran.stdout[-100:] + ran.stderr[-2000:]
     assert ran.stdout.count("\n") == len(FORMS)
 
@@ -45,7 +47,9 @@ def test_predictions(name, target):
     for backend, convert in (("numpy", np.asarray), ("torch", torch.tensor)):
         predict = exported(name, backend, target=target).predict
         names = predict.__code__.co_varnames[: predict.__code__.co_argcount]
-        given = [convert(batch[key][0] if key in reference.signature.learned else batch[key]) for key in names]
+        given = [
+            convert(batch[key][0] if key in reference.signature.learned else batch[key]) for key in names
+        ]
         np.testing.assert_allclose(predict(*given), reference.predict(batch), 1e-9, 1e-12)
 
 
@@ -60,13 +64,19 @@ def test_boosting_agrees_or_says_why_not(name, target, library):
     reference, module = Evaluator(loss), exported(name, library, target=target)
     for case, batch in stress_batches(loss.signature):
         values, gradient = reference.value_and_gradient(batch)
-        raw, expected = (np.stack([each[key] for key in loss.output_dims], axis=-1).squeeze() for each in (batch, gradient))
+        raw, expected = (
+            np.stack([each[key] for key in loss.output_dims], axis=-1).squeeze() for each in (batch, gradient)
+        )
         data = {key: batch[key] for key in loss.data_dims}
         real = data.pop("mask", np.ones(raw.shape, bool)) if target == "ranking" else None
         if real is not None:
             if not real.any():
                 continue
-            raw, expected, data = raw[real], expected[real], {key: value[real] for key, value in data.items()} | {"group": real.sum(axis=1)}
+            raw, expected, data = (
+                raw[real],
+                expected[real],
+                {key: value[real] for key, value in data.items()} | {"group": real.sum(axis=1)},
+            )
         if np.abs(np.r_[values, expected.ravel()]).max() < 1e100:
             grad, hess = module.derivatives(raw, **data)
             np.testing.assert_allclose(grad, expected, 1e-9, 1e-12, err_msg=case)

@@ -25,7 +25,9 @@ def test_a_trailing_axis_is_dropped_and_nothing_broadcasts(loss):
 
 def test_weights_act_as_repeats(loss):
     repeats = torch.tensor([1, 0, 3, 2])
-    assert loss(Z, Y, sample_weight=repeats) == pytest.approx(loss(Z.repeat_interleave(repeats), Y.repeat_interleave(repeats)))
+    assert loss(Z, Y, sample_weight=repeats) == pytest.approx(
+        loss(Z.repeat_interleave(repeats), Y.repeat_interleave(repeats))
+    )
 
 
 def test_a_mask_hides_even_nan(loss):
@@ -47,7 +49,10 @@ def test_sums_and_counts_accumulate_to_the_mean():
     loss = exported("next_token", "torch").loss
     z, y = torch.randn(4, 5, 7), torch.randint(7, (4, 5))
     mask = torch.arange(5) < torch.tensor([[5], [4], [1], [0]])
-    total, count = (sum(loss(z[part], y[part], mask[part], reduction=how) for part in (slice(2), slice(2, 4))) for how in ("sum", "count"))
+    total, count = (
+        sum(loss(z[part], y[part], mask[part], reduction=how) for part in (slice(2), slice(2, 4)))
+        for how in ("sum", "count")
+    )
     assert total / count == pytest.approx(loss(z, y, mask))
     assert count == 10
 
@@ -62,7 +67,9 @@ def test_a_large_vocabulary_builds_no_one_hot_array():
     assert "bool[2,3,50000] = eq" not in program
 
 
-@pytest.mark.parametrize("name", ["huber", "focal", "weibull+right_censored", "cumulative_link", "listmle", "cox", "giou"])
+@pytest.mark.parametrize(
+    "name", ["huber", "focal", "weibull+right_censored", "cumulative_link", "listmle", "cox", "giou"]
+)
 def test_it_compiles_without_a_graph_break(name):
     from recipe.targets.samples import sample
     from tests.export.running import arguments
@@ -76,7 +83,9 @@ def test_it_compiles_without_a_graph_break(name):
 @pytest.mark.parametrize("backend", ["torch", "jax", "numpy", "keras"])
 def test_a_prior_comes_with_its_penalty(backend):
     weights = torch.ones(2, 3) if backend == "torch" else np.ones((2, 3), "float32")
-    assert float(exported("poisson+gaussian_prior", backend, params={"prior_scale": 0.5}).penalty(weights)) == 12
+    assert (
+        float(exported("poisson+gaussian_prior", backend, params={"prior_scale": 0.5}).penalty(weights)) == 12
+    )
 
 
 @pytest.mark.parametrize("backend", ["torch", "keras", "xgboost"])
@@ -95,7 +104,11 @@ def test_it_carries_only_the_helpers_and_imports_that_it_uses():
 
 
 def test_only_an_earlier_export_is_overwritten(cli):
-    assert cli("export", "huber", "--to", "numpy", "-o", "a.py").code == cli("export", "huber", "--to", "jax", "-o", "a.py").code == 0
+    assert (
+        cli("export", "huber", "--to", "numpy", "-o", "a.py").code
+        == cli("export", "huber", "--to", "jax", "-o", "a.py").code
+        == 0
+    )
     Path("mine.py").write_text("x = 1\n")
     assert cli("export", "huber", "--to", "jax", "-o", "mine.py").code == 2
     assert Path("mine.py").read_text() == "x = 1\n"

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 import torch
 import xgboost as xgb
+from sklearn.metrics import log_loss
 
 from recipe import api
 from recipe.catalogue.forms import loss_named
@@ -26,19 +27,42 @@ def boost(library, params, train, valid, module=None):
     """The model at its best round."""
     if library == "xgboost":
         custom = {"obj": module.objective, "custom_metric": module.metric} if module else {}
-        model = xgb.train({"eta": 0.1, "max_depth": 3, **params}, train, 400, evals=[(valid, "valid")], early_stopping_rounds=20, verbose_eval=False, **custom)
+        model = xgb.train(
+            {"eta": 0.1, "max_depth": 3, **params},
+            train,
+            400,
+            evals=[(valid, "valid")],
+            early_stopping_rounds=20,
+            verbose_eval=False,
+            **custom,
+        )
         return model[: model.best_iteration + 1]
-    params = {"learning_rate": 0.1, "num_leaves": 8, "verbose": -1, **params} | ({"objective": module.objective} if module else {})
-    return lgb.train(params, train, 400, [valid], feval=module and module.metric, callbacks=[lgb.early_stopping(20, verbose=False)])
+    params = {"learning_rate": 0.1, "num_leaves": 8, "verbose": -1, **params} | (
+        {"objective": module.objective} if module else {}
+    )
+    return lgb.train(
+        params,
+        train,
+        400,
+        [valid],
+        feval=module and module.metric,
+        callbacks=[lgb.early_stopping(20, verbose=False)],
+    )
 
 
 def with_export(module, library, x, y, weight=None, **columns):
     def rows(part):
-        return {name: value[part] for name, value in (columns | {"sample_weight": weight}).items() if value is not None}
+        return {
+            name: value[part]
+            for name, value in (columns | {"sample_weight": weight}).items()
+            if value is not None
+        }
 
     start = module.starting_score(y[TRAIN], **rows(TRAIN))
     train, valid = (module.dataset(x[part], y[part], start, **rows(part)) for part in (TRAIN, VALID))
-    return module.raw_scores(boost(library, module.settings(train, start), train, valid, module), x[TEST]), start
+    return module.raw_scores(
+        boost(library, module.settings(train, start), train, valid, module), x[TEST]
+    ), start
 
 
 def deviance(name, y, mean):
@@ -50,20 +74,37 @@ def deviance(name, y, mean):
 
 
 @pytest.mark.parametrize(("scale", "weighted"), [(1, False), (1, True), (100, False), (0.01, False)])
-@pytest.mark.parametrize(("name", "params", "allowed"), [("poisson", {}, 1.03), ("tweedie", {}, 1.03), ("pinball", {"level": 0.9}, 1.05)])
+@pytest.mark.parametrize(
+    ("name", "params", "allowed"),
+    [("poisson", {}, 1.03), ("tweedie", {}, 1.03), ("pinball", {"level": 0.9}, 1.05)],
+)
 @pytest.mark.parametrize("library", LIBRARIES)
-def test_it_trains_as_well_as_the_built_in_objective(library, name, params, allowed, scale, weighted, record_property):
+def test_it_trains_as_well_as_the_built_in_objective(
+    library, name, params, allowed, scale, weighted, record_property
+):
     rng, x, signal = features()
     counts = rng.poisson(np.exp(signal))
-    y = scale * {"poisson": counts, "tweedie": rng.gamma(2 * counts + 1e-12) * (counts > 0), "pinball": np.exp(signal) * rng.lognormal(0, 0.5, len(x))}[name]
+    y = (
+        scale
+        * {
+            "poisson": counts,
+            "tweedie": rng.gamma(2 * counts + 1e-12) * (counts > 0),
+            "pinball": np.exp(signal) * rng.lognormal(0, 0.5, len(x)),
+        }[name]
+    )
     weight = np.exp(x[:, 4]) if weighted else None
     module = exported(name, library, params=params)
     ours = module.predict(*with_export(module, library, x, y, weight))
     build = xgb.DMatrix if library == "xgboost" else lgb.Dataset
-    train, valid = (build(x[part], y[part], weight=None if weight is None else weight[part]) for part in (TRAIN, VALID))
+    train, valid = (
+        build(x[part], y[part], weight=None if weight is None else weight[part]) for part in (TRAIN, VALID)
+    )
     model = boost(library, natives(loss_named(name, params=params))[library], train, valid)
     theirs = model.predict(xgb.DMatrix(x[TEST]) if library == "xgboost" else x[TEST])
-    scores = [np.average(deviance(name, y[TEST], each), weights=None if weight is None else weight[TEST]) for each in (ours, theirs)]
+    scores = [
+        np.average(deviance(name, y[TEST], each), weights=None if weight is None else weight[TEST])
+        for each in (ours, theirs)
+    ]
     record_property("ratio", float(scores[0] / scores[1]))
     assert scores[0] / scores[1] <= allowed
 
@@ -90,8 +131,17 @@ def test_multiclass(library):
     start = module.starting_score(y[TRAIN], outputs=3)
     train, valid = (module.dataset(x[part], y[part], start) for part in (TRAIN, VALID))
     model = boost(library, module.settings(train, start), train, valid, module)
-    true = np.exp(logits) / np.exp(logits).sum(axis=1, keepdims=True)
-    assert np.abs(module.predict(module.raw_scores(model, x[TEST]), start) - true[TEST]).mean() < 0.045
+    ours = module.predict(module.raw_scores(model, x[TEST]), start)
+    build, objective = (
+        (xgb.DMatrix, "multi:softprob") if library == "xgboost" else (lgb.Dataset, "multiclass")
+    )
+    model = boost(
+        library,
+        {"objective": objective, "num_class": 3},
+        *(build(x[part], y[part]) for part in (TRAIN, VALID)),
+    )
+    theirs = model.predict(xgb.DMatrix(x[TEST]) if library == "xgboost" else x[TEST])
+    assert log_loss(y[TEST], ours) <= 1.03 * log_loss(y[TEST], theirs)
 
 
 @pytest.mark.parametrize("library", LIBRARIES)
@@ -99,7 +149,9 @@ def test_ranking(library):
     rng, x, signal = features()
     y = np.digitize(signal + 0.3 * rng.normal(size=len(x)), [-0.3, 0.5, 1.2])
     module, start = exported("lambdarank", library), np.zeros(1)
-    train, valid = (module.dataset(x[part], y[part], start, np.full(len(y[part]) // 10, 10)) for part in (TRAIN, VALID))
+    train, valid = (
+        module.dataset(x[part], y[part], start, np.full(len(y[part]) // 10, 10)) for part in (TRAIN, VALID)
+    )
     model = boost(library, module.settings(train, start), train, valid, module)
     assert np.corrcoef(module.predict(module.raw_scores(model, x[TEST]), start), signal[TEST])[0, 1] > 0.8
 
@@ -111,7 +163,12 @@ def test_the_scikit_learn_interface_takes_weights(library, name):
     weight = np.tile([3.0, 1], 300)
     module = exported(name, library)
     start = module.starting_score(y)  # Unweighted, so the trees must find the rest.
-    options = {"n_estimators": 40, "learning_rate": 0.3, "max_depth": 1, **module.settings(module.dataset(x, y, start), start)}
+    options = {
+        "n_estimators": 40,
+        "learning_rate": 0.3,
+        "max_depth": 1,
+        **module.settings(module.dataset(x, y, start), start),
+    }
     objective, metric = module.sklearn_objective(start), module.sklearn_metric(start)
     if library == "xgboost":
         model = xgb.XGBRegressor(objective=objective, eval_metric=metric, **options)
@@ -161,7 +218,17 @@ def test_keras_fits_and_reloads(tmp_path):
 NATIVE = [
     (name, params, library)
     for name, params in [
-        *((name, {}) for name in ("squared_error", "absolute_error", "poisson", "gamma", "binary_cross_entropy", "cross_entropy")),
+        *(
+            (name, {})
+            for name in (
+                "squared_error",
+                "absolute_error",
+                "poisson",
+                "gamma",
+                "binary_cross_entropy",
+                "cross_entropy",
+            )
+        ),
         ("huber", {"delta": 0.4}),
         ("pseudo_huber", {"delta": 2.5}),
         ("pinball", {"level": 0.8}),
@@ -181,11 +248,17 @@ def test_a_named_built_in_minimizes_the_same_loss(name, params, library):
     loss, rng = loss_named(name, params=params), np.random.default_rng(0)
     x = np.repeat([[-1.0], [1]], 1001, axis=0)
     classes = loss.signature.family != "number"
-    y = rng.binomial(loss.signature.size - 1, 0.45 + 0.1 * x[:, 0]) if classes else rng.lognormal(0.3 * x[:, 0], 0.7)
+    y = (
+        rng.binomial(loss.signature.size - 1, 0.45 + 0.1 * x[:, 0])
+        if classes
+        else rng.lognormal(0.3 * x[:, 0], 0.7)
+    )
     use = natives(loss)[library]
     if library == "scikit-learn":
         model = eval(use, vars(ensemble) | vars(linear_model))
-        model.set_params(**{"tol": None, "max_iter": 200, "random_state": 0} if "SGD" in use else {}).fit(x, y)
+        model.set_params(**{"tol": None, "max_iter": 200, "random_state": 0} if "SGD" in use else {}).fit(
+            x, y
+        )
         found = (model.predict_proba if classes else model.predict)(x[:1])[0]
     elif library == "xgboost":
         found = xgb.train(use, xgb.DMatrix(x, y), 200).predict(xgb.DMatrix(x[:1]))[0]

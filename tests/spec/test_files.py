@@ -38,7 +38,11 @@ def write(text, name="a.yaml"):
         (PLAIN + "loss:\n  use: cross_entropy\n", 7, "not defined for the target"),
         (PLAIN + "loss:\n  use: pinball\n  formula: z\n", 6, "Keep one"),
         (PLAIN + "loss:\n  formula: __import__('os').getcwd()\n", 7, "bare names"),
-        (PLAIN + "loss:\n  terms:\n    - use: pinball\n    - {use: huber, weight: -1}\n", 9, "greater than 0"),
+        (
+            PLAIN + "loss:\n  terms:\n    - use: pinball\n    - {use: huber, weight: -1}\n",
+            9,
+            "greater than 0",
+        ),
         (PLAIN + "waive:\n  outliers: capped\n", 6, "Did you mean `outlier`?"),
         (PLAIN + "waive:\n  outlier:\n", 7, "must be text"),
         (PLAIN + "extremes: errors\n", 6, "Indent it under `answers`"),
@@ -61,12 +65,21 @@ def test_bad_input_names_the_line_and_the_fix(cli, command, text, line, says):
     assert path.read_bytes() == before
 
 
-BOMB = "a0: &a0 [x, x, x, x, x, x, x, x]\n" + "".join(f"a{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 8)}]\n" for n in range(1, 20))
+BOMB = "a0: &a0 [x, x, x, x, x, x, x, x]\n" + "".join(
+    f"a{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 8)}]\n" for n in range(1, 20)
+)
 
 
 @pytest.mark.parametrize(
     "text",
-    [PLAIN + "#" * 1_100_000, BOMB, "a: " + "[" * 200_000, "a: &a [*a]", "a: [" + "1," * 400_000 + "]", PLAIN + "loss:\n  formula: " + "z+" * 200_000 + "z"],
+    [
+        PLAIN + "#" * 1_100_000,
+        BOMB,
+        "a: " + "[" * 200_000,
+        "a: &a [*a]",
+        "a: [" + "1," * 400_000 + "]",
+        PLAIN + "loss:\n  formula: " + "z+" * 200_000 + "z",
+    ],
     ids=["large", "alias bomb", "deep", "cycle", "many values", "huge formula"],
 )
 def test_oversized_input_is_refused_without_being_worked_through(cli, text):
@@ -101,9 +114,16 @@ def test_run_keeps_the_users_bytes_and_reads_them_alike(cli, text):
 
 def test_yes_and_scientific_notation(cli):
     write("answers:\n  target: count\n  goal: mean\n  exposure: Yes\n")
-    write("answers: {target: real, goal: mean, extremes: errors}\nloss: {use: huber, params: {delta: 1e-3}}\n", "b.yaml")
+    write(
+        "answers: {target: real, goal: mean, extremes: errors}\nloss: {use: huber, params: {delta: 1e-3}}\n",
+        "b.yaml",
+    )
     first, second = cli("run", "a.yaml", "b.yaml", "--format", "json").json["specs"]
-    assert (first["modifiers"], second["params"], second["status"]) == (["exposure_offset"], {"delta": 0.001}, "pass")
+    assert (first["modifiers"], second["params"], second["status"]) == (
+        ["exposure_offset"],
+        {"delta": 0.001},
+        "pass",
+    )
 
 
 def test_a_design_in_the_middle_is_replaced_in_place(cli):

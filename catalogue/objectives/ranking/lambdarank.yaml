@@ -19,6 +19,7 @@ assumptions:
   - An item's worth is 2**grade - 1, and attention falls with the log of its position.
 breaks:
   - The pair weights change at every re-sort, so the loss value is no measure of progress. Track NDCG.
+traits: [ties_undefined]
 claims: {convex: null, smooth: false}
 fits:
   - {goal: top, rank: 1}

@@ -13,6 +13,7 @@ assumptions:
 breaks:
   - Many tied grades pull their scores together.
   - It gives the top of the list no extra weight.
+traits: [ties_undefined]
 claims: {convex: true, smooth: true}
 fits:
   - {labels: full_order, goal: [order, top, probability], rank: 1}

@@ -35,12 +35,18 @@ def _chances(found: Array, true: Array, precise: bool = True) -> str | None:
 
 def _judge(true: Array, expected: Expectations, found: Array, binary: bool) -> str | None:
     if expected.goal == "probability":
-        return _chances(found, true[1] if binary and not found.ndim else true, precise=not found.ndim or true.min() > 1e-3)
+        return _chances(
+            found, true[1] if binary and not found.ndim else true, precise=not found.ndim or true.min() > 1e-3
+        )
     if found.ndim:
         return f"it predicts {figures(found)}, where one answer is needed"
     if expected.goal == "mean":
         mean = true @ np.arange(len(true))
-        return None if abs(found - mean) < 5e-3 else f"it predicts {figure(float(found))} for a mean grade of {figure(mean)}"
+        return (
+            None
+            if abs(found - mean) < 5e-3
+            else f"it predicts {figure(float(found))} for a mean grade of {figure(mean)}"
+        )
     costs = true @ costs_of(expected, len(true))
     picked = int(np.clip(np.round(np.nan_to_num(found)), 0, len(true) - 1))
     if costs[picked] <= costs.min() + 1e-6 * np.ptp(costs):
@@ -66,12 +72,20 @@ def _recorded(true: Array, signature: Signature, expected: Expectations) -> tupl
 
 def trial_on(true: Array, signature: Signature, expected: Expectations) -> Trial:
     binary = signature.family == "binary"
-    setting = f"Where the true probability is {figures(true[1:])}" if binary else f"Where the classes' probabilities are {figures(true)}"
+    setting = (
+        f"Where the true probability is {figures(true[1:])}"
+        if binary
+        else f"Where the classes' probabilities are {figures(true)}"
+    )
     if expected.observed == "downsampled":
         setting += f", with {expected.keep_rate:.3g} of the noes kept,"
     if expected.noise_rate:
         setting += f", with {expected.noise_rate:.3g} of the labels flipped,"
-    return Trial(setting, *_recorded(true, signature, expected), lambda fit: _judge(true, expected, fit.prediction, binary))
+    return Trial(
+        setting,
+        *_recorded(true, signature, expected),
+        lambda fit: _judge(true, expected, fit.prediction, binary),
+    )
 
 
 def _f_score(yes: Array, true: Array) -> float:
@@ -85,9 +99,17 @@ def _judge_kinds(true: Array, expected: Expectations, fit: Fit) -> str | None:
     if expected.goal == "f_score" and np.isin(found, (0, 1)).all():
         best = max(_f_score(true >= cut, true) for cut in true)
         got = _f_score(found, true)
-        return None if got >= best - 0.01 else f"its calls score an F1 of {figure(got)}, where {figure(best)} is possible"
+        return (
+            None
+            if got >= best - 0.01
+            else f"its calls score an F1 of {figure(got)}, where {figure(best)} is possible"
+        )
     if expected.goal in ORDERING:
-        return None if (np.diff(found) > 1e-3 * np.ptp(found)).all() else f"it scores them {figures(found)}, which does not tell them apart in order"
+        return (
+            None
+            if (np.diff(found) > 1e-3 * np.ptp(found)).all()
+            else f"it scores them {figures(found)}, which does not tell them apart in order"
+        )
     if expected.goal == "probability":
         return _chances(found, true, precise=False)
     wrong = (_judge(np.array([1 - p, p]), expected, each, True) for p, each in zip(true, found, strict=True))
@@ -100,7 +122,13 @@ def several_kinds(true: Array, signature: Signature, expected: Expectations) -> 
     weights = np.concatenate([w for _, w in parts])
     kinds = np.arange(len(true)).repeat(len(parts[0][1]))
     data = {"y": np.concatenate([batch["y"] for batch, _ in parts])}
-    return Trial(f"On examples with true probabilities {figures(true)}", data, np.round(weights * 20, 9), partial(_judge_kinds, true, expected), kinds=kinds)
+    return Trial(
+        f"On examples with true probabilities {figures(true)}",
+        data,
+        np.round(weights * 20, 9),
+        partial(_judge_kinds, true, expected),
+        kinds=kinds,
+    )
 
 
 def _positives_only(expected: Expectations) -> Trial:
@@ -111,13 +139,20 @@ def _positives_only(expected: Expectations) -> Trial:
     true = np.minimum(share * (confirmed / confirmed.sum()) / (pile / pile.sum()), 1)
     setting = f"On confirmed yeses and an unchecked pile, with true probabilities {figures(true)},"
     judged = partial(_judge_kinds, true, expected)
-    return Trial(setting, {"y": np.array([0, 0, 1, 1])}, np.r_[pile, confirmed], judged, kinds=np.array([0, 1, 0, 1]))
+    return Trial(
+        setting, {"y": np.array([0, 0, 1, 1])}, np.r_[pile, confirmed], judged, kinds=np.array([0, 1, 0, 1])
+    )
 
 
 def distributions(size: int) -> list[Array]:
     """With a clear winner and without one, and with the winner in different places."""
     ranks = np.arange(size)
-    shapes = [0.25**ranks + 0.02, np.roll(0.8**ranks + 0.02, 1), (0.5**ranks + 0.02)[::-1], np.roll(0.3**ranks + 0.02, size // 2)]
+    shapes = [
+        0.25**ranks + 0.02,
+        np.roll(0.8**ranks + 0.02, 1),
+        (0.5**ranks + 0.02)[::-1],
+        np.roll(0.3**ranks + 0.02, size // 2),
+    ]
     return [shape / shape.sum() for shape in shapes]
 
 
@@ -145,14 +180,19 @@ def trials(signature: Signature, expected: Expectations) -> list[Trial]:
         # A surrogate's promise may hold only where one class has a majority.
         close = "where no class has a clear majority, its best answer is not always the best call"
         lenient = expected.surrogate and expected.goal == "label"
-        return [replace(trial_on(p, signature, expected), limit=close * bool(lenient and p.max() < 0.6)) for p in found]
+        return [
+            replace(trial_on(p, signature, expected), limit=close * bool(lenient and p.max() < 0.6))
+            for p in found
+        ]
     if expected.observed == "positives_only":
         return [_positives_only(expected)]
     if expected.row_costs:
         return [
             replace(trial, data=trial.data | {"under_cost": np.array(miss), "over_cost": np.array(alarm)})
             for miss, alarm in ((9.0, 1.0), (1.0, 3.0))
-            for trial in trials(signature, replace(expected, row_costs=False, cost_table=((0, alarm), (miss, 0))))
+            for trial in trials(
+                signature, replace(expected, row_costs=False, cost_table=((0, alarm), (miss, 0)))
+            )
         ]
     if signature.coupled or expected.goal in ORDERING:
         return [several_kinds(np.array([0.1, 0.25, 0.6, 0.9]), signature, expected)]
@@ -191,10 +231,18 @@ def _flags_trial(true: Array, signature: Signature, expected: Expectations) -> T
         if expected.goal == "probability" or found.shape != true.shape:
             return _chances(found, true, precise=False)
         if expected.goal in ORDERING:
-            return None if (found[:, None] > found)[true[:, None] > true + 0.05].all() else f"it scores them {figures(found)}"
+            return (
+                None
+                if (found[:, None] > found)[true[:, None] > true + 0.05].all()
+                else f"it scores them {figures(found)}"
+            )
         if expected.goal == "overlap":
             got, best = _dice(found > 0.5, y, weights), max(_dice(true >= cut, y, weights) for cut in true)
-            return None if got >= best - 0.05 else f"its mask has a Dice overlap of {figure(got)}, where {figure(best)} is possible"
+            return (
+                None
+                if got >= best - 0.05
+                else f"its mask has a Dice overlap of {figure(got)}, where {figure(best)} is possible"
+            )
         return None if ((found > 0.5) == (true > 0.5)).all() else f"it marks {figures(found)}"
 
     setting = f"Where the true probabilities are {figures(true)}"

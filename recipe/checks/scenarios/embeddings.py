@@ -48,6 +48,11 @@ def _judge(fit: Fit) -> str | None:
 
 def trials(signature: Signature, expected: Expectations) -> list[Trial]:
     items, y = _examples(signature, expected)
-    cells = {name: each[..., None] * FEATURES + np.arange(FEATURES) for name, each in zip(signature.outputs, items, strict=False)}
+    cells = {
+        name: each[..., None] * FEATURES + np.arange(FEATURES)
+        for name, each in zip(signature.outputs, items, strict=False)
+    }
     start = np.random.default_rng(0).normal(0, 0.3, (6, FEATURES))
-    return [Trial("On six items in three groups,", {"y": y}, np.ones(len(y)), _judge, cells=cells, start=start)]
+    return [
+        Trial("On six items in three groups,", {"y": y}, np.ones(len(y)), _judge, cells=cells, start=start)
+    ]

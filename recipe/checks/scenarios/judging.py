@@ -71,13 +71,17 @@ def regret(guess: float, population: Population, expected: Expectations) -> tupl
     for _ in range(3):
         place = int(cost(actions).argmin())
         best = actions[place]
-        actions = np.r_[np.linspace(actions[max(place - 1, 0)], actions[min(place + 1, len(actions) - 1)], 15), best]
+        actions = np.r_[
+            np.linspace(actions[max(place - 1, 0)], actions[min(place + 1, len(actions) - 1)], 15), best
+        ]
         actions.sort()
     lowest = cost(np.array([best]))[0]
     at_random = min(costs[1:].mean() - min(lowest, 0), 10 * abs(lowest) + 1)
     if expected.surrogate:
         at_random = costs[1:].max() - lowest
-    return float((costs[0] - lowest) / max(at_random, 1e-300)), float(np.exp(best) if expected.percent else best)
+    return float((costs[0] - lowest) / max(at_random, 1e-300)), float(
+        np.exp(best) if expected.percent else best
+    )
 
 
 def _near(guess: float, name: str, true: float, room: float) -> str | None:
@@ -107,8 +111,16 @@ def _point(guess: float, population: Population, expected: Expectations, assumed
             return f"it predicts {figure(guess)}, where almost no value lies; the likeliest is {figure(atoms[density.argmax()])}"
         case "ratio":
             shift = float(atoms[0] == 0)
-            typical = [np.exp(weights @ np.log(atoms + shift)) - shift, *population.quantile(0.5), population.mean]
-            return None if min(typical) - room <= guess <= max(typical) + room else _near(guess, "a typical value", typical[0], 0)
+            typical = [
+                np.exp(weights @ np.log(atoms + shift)) - shift,
+                *population.quantile(0.5),
+                population.mean,
+            ]
+            return (
+                None
+                if min(typical) - room <= guess <= max(typical) + room
+                else _near(guess, "a typical value", typical[0], 0)
+            )
         case "cost":
             extra, best = regret(guess, population, expected)
             if extra <= (SURROGATE_REGRET if expected.surrogate else 1e-4):

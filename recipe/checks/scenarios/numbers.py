@@ -43,7 +43,9 @@ def scales(signature: Signature) -> list[float]:
 def trial_on(
     population: Population, signature: Signature, expected: Expectations, assumed: bool = False
 ) -> Trial:
-    data, weights = observing.observe(population, expected, signature.structure.whole, in_periods(signature, expected))
+    data, weights = observing.observe(
+        population, expected, signature.structure.whole, in_periods(signature, expected)
+    )
     name = population.name
     setting = f"On {name}" if name.endswith(",") else f"On {name} with mean {figure(population.mean)}"
     if signature.target == "angle":
@@ -70,7 +72,9 @@ def _knife_edge(level: float, signature: Signature) -> Population:
 
 def _cost_trials(signature: Signature, expected: Expectations) -> list[Trial]:
     """Around the cost's own constants, since it need not mean anything far from them."""
-    marks = [abs(value) for value in expected.cost_params.values() if isinstance(value, int | float) and value]
+    marks = [
+        abs(value) for value in expected.cost_params.values() if isinstance(value, int | float) and value
+    ]
     unit = 1 / marks[0] if "steepness" in expected.cost_params else marks[0] if marks else 1
     bases = [populations.lognormal(0, 0.6), populations.humps().scaled(0.2)]
     if signature.target == "count":
@@ -85,7 +89,9 @@ def _cost_trials(signature: Signature, expected: Expectations) -> list[Trial]:
     if not expected.surrogate:
         return strict
     near = "its best action is close to the cheapest, and not exactly it"
-    return [trial_on(each, signature, expected) for each in found] + [replace(each, limit=near) for each in strict]
+    return [trial_on(each, signature, expected) for each in found] + [
+        replace(each, limit=near) for each in strict
+    ]
 
 
 def _with_exposure(signature: Signature, expected: Expectations, spread: str) -> list[Trial]:
@@ -134,7 +140,11 @@ def _groups(signature: Signature, expected: Expectations) -> list[Trial]:
     setting = f"On groups that mix members worth {figures(true)}"
     if shape == (4,):
         return [Trial(setting, {"y": y, "mask": mask}, np.ones(3), judged, cells={z: members})]
-    return [Trial(setting, {"y": np.repeat(y, mask.sum(axis=1))}, np.ones(mask.sum()), judged, kinds=members[mask])]
+    return [
+        Trial(
+            setting, {"y": np.repeat(y, mask.sum(axis=1))}, np.ones(mask.sum()), judged, kinds=members[mask]
+        )
+    ]
 
 
 def _competing(signature: Signature) -> list[Trial]:
@@ -171,7 +181,15 @@ def _lifetime_order(expected: Expectations) -> list[Trial]:
         found = fit.predictions
         return None if found.ndim == 1 and (np.diff(found) > 0).all() else f"it scores them {figures(found)}"
 
-    return [Trial("On groups that last 2, 4 and 8 on average", data, np.ones(48), judged, kinds=np.arange(3).repeat(16))]
+    return [
+        Trial(
+            "On groups that last 2, 4 and 8 on average",
+            data,
+            np.ones(48),
+            judged,
+            kinds=np.arange(3).repeat(16),
+        )
+    ]
 
 
 def trials(signature: Signature, expected: Expectations, spread: str = "") -> list[Trial]:
@@ -199,7 +217,9 @@ def trials(signature: Signature, expected: Expectations, spread: str = "") -> li
     if in_periods(signature, expected):
         return [trial_on(populations.periods(signature.outputs[signature.first][0]), signature, expected)]
     if spread:
-        return [trial_on(each, signature, expected, assumed=True) for each in populations.family(spread, target)]
+        return [
+            trial_on(each, signature, expected, assumed=True) for each in populations.family(spread, target)
+        ]
     if expected.goal == "mode":
         return [trial_on(populations.bridged().scaled(scale), signature, expected) for scale in (1, 10)]
     if expected.goal == "cost":
@@ -208,6 +228,12 @@ def trials(signature: Signature, expected: Expectations, spread: str = "") -> li
     if expected.goal == "quantile":
         found.append(trial_on(_knife_edge(expected.levels[0], signature), signature, expected))
     if expected.extremes_are_errors and expected.goal in ("mean", "median"):
-        even = [replace(trial_on(populations.symmetric(target).scaled(scale), signature, expected), rescaled=scale != 1) for scale in scales(signature)]
+        even = [
+            replace(
+                trial_on(populations.symmetric(target).scaled(scale), signature, expected),
+                rescaled=scale != 1,
+            )
+            for scale in scales(signature)
+        ]
         return even + [replace(trial, limit=UNDER_SKEW) for trial in found]
     return found

@@ -37,8 +37,15 @@ def _censored(population: Population, above: bool, whole: bool, in_periods: bool
         hidden = atoms > cap if above else atoms < cap
         # A count that reaches its cap is censored there. A lifetime censored in a period outlived it.
         cap = float(np.floor(cap) if in_periods else np.ceil(cap) if whole else cap)
-        parts.append(({"y": atoms[~hidden], "event": np.ones(1), "cap": np.array(cap)}, share * weights[~hidden]))
-        parts.append(({"y": np.array(cap), "event": np.zeros(1), "cap": np.array(cap)}, share * weights[hidden].sum(keepdims=True)))
+        parts.append(
+            ({"y": atoms[~hidden], "event": np.ones(1), "cap": np.array(cap)}, share * weights[~hidden])
+        )
+        parts.append(
+            (
+                {"y": np.array(cap), "event": np.zeros(1), "cap": np.array(cap)},
+                share * weights[hidden].sum(keepdims=True),
+            )
+        )
     return stacked(parts)
 
 

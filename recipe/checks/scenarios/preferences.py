@@ -13,7 +13,9 @@ from recipe.formula.kernels import Array, sigmoid
 from recipe.targets.structures import Signature, is_log_probability
 
 
-def _pairs(signature: Signature, wins: Array, reference: Array, flipped: float, judge: Callable[[Fit], str | None]) -> Trial:
+def _pairs(
+    signature: Signature, wins: Array, reference: Array, flipped: float, judge: Callable[[Fit], str | None]
+) -> Trial:
     """One prompt for each entry of `wins`: how often its first reply is preferred."""
     chosen, rejected = list(signature.outputs)[:2]
     first = np.arange(2 * len(wins))
@@ -43,9 +45,17 @@ def strength_trial(signature: Signature, expected: Expectations) -> Trial:
     def judged(fit: Fit) -> str | None:
         leads = fit.table[[0, 2]] - fit.table[[1, 3]]
         if expected.goal == "reward":
-            return None if np.allclose(leads, true, atol=2e-3) else f"its rewards imply {figures(sigmoid(leads))}"
+            return (
+                None
+                if np.allclose(leads, true, atol=2e-3)
+                else f"its rewards imply {figures(sigmoid(leads))}"
+            )
         ratio = leads[1] / leads[0]
-        return None if abs(ratio * true[0] / true[1] - 1) < 5e-3 else f"its leads are in the ratio {figure(ratio, 4)}, not {figure(true[1] / true[0], 4)}"
+        return (
+            None
+            if abs(ratio * true[0] / true[1] - 1) < 5e-3
+            else f"its leads are in the ratio {figure(ratio, 4)}, not {figure(true[1] / true[0], 4)}"
+        )
 
     return _pairs(signature, wins, np.full(4, 0.25), expected.noise_rate or 0, judged)
 
@@ -64,7 +74,16 @@ def trials(signature: Signature, expected: Expectations) -> list[Trial]:
         data = {"y": np.array([1, 0, 1, 0]), "reference": np.log(np.array(0.5))}
         setting = "Where 80% like a reply and 20% like its rival,"
         cells = {z: np.array([0, 0, 1, 1])}
-        return [Trial(setting, data, np.array([8.0, 2, 2, 8]), partial(_gains, 0.5), cells=cells, normalized=normalized)]
+        return [
+            Trial(
+                setting,
+                data,
+                np.array([8.0, 2, 2, 8]),
+                partial(_gains, 0.5),
+                cells=cells,
+                normalized=normalized,
+            )
+        ]
     scores = np.sin(1.0 + 2 * np.arange(signature.size)) / 5
     uniform = np.log(np.array(1 / signature.size))
 
@@ -76,4 +95,13 @@ def trials(signature: Signature, expected: Expectations) -> list[Trial]:
 
     data = {"y": scores[None], "reference": uniform, "old": uniform}
     cells = {z: np.arange(signature.size)[None]}
-    return [Trial(f"On replies scored {figures(scores)}", data, np.ones(1), improves, cells=cells, normalized=normalized)]
+    return [
+        Trial(
+            f"On replies scored {figures(scores)}",
+            data,
+            np.ones(1),
+            improves,
+            cells=cells,
+            normalized=normalized,
+        )
+    ]

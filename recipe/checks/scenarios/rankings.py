@@ -41,7 +41,12 @@ def _graded(setting: str, lists: list[list[float]], shares: list[float], expecte
     grades, weights = np.array(lists, float), np.array(shares)
     gains = weights @ (2**grades - 1 if expected.goal == "top" else grades)
     judged = partial(_cheapest, grades, weights, expected) if expected.cost else partial(_in_order, gains)
-    return Trial(f"{setting}, with expected {'gains' if expected.goal == 'top' else 'grades'} {figures(gains)},", {"y": grades}, weights, judged)
+    return Trial(
+        f"{setting}, with expected {'gains' if expected.goal == 'top' else 'grades'} {figures(gains)},",
+        {"y": grades},
+        weights,
+        judged,
+    )
 
 
 def _clicks(seen: Array, setting: str) -> Trial:
@@ -49,7 +54,9 @@ def _clicks(seen: Array, setting: str) -> Trial:
     clicks = np.array(list(product((0.0, 1.0), repeat=SIZE)))
     weights = np.where(clicks, relevance * seen, 1 - relevance * seen).prod(axis=1)
     data = {"y": clicks, "propensity": np.tile(seen, (len(clicks), 1))}
-    return Trial(f"On items with relevance {figures(relevance)}{setting}", data, weights, partial(_in_order, relevance))
+    return Trial(
+        f"On items with relevance {figures(relevance)}{setting}", data, weights, partial(_in_order, relevance)
+    )
 
 
 def _races(expected: Expectations) -> Trial:
@@ -60,10 +67,19 @@ def _races(expected: Expectations) -> Trial:
 
     def chances(fit: Fit) -> str | None:
         found = float(sigmoid(fit.prediction[1:2] - fit.prediction[0])[0])
-        return None if abs(found - 0.8) < 5e-3 else f"it gives the second a {found:.0%} chance against the first, for a true 80%"
+        return (
+            None
+            if abs(found - 0.8) < 5e-3
+            else f"it gives the second a {found:.0%} chance against the first, for a true 80%"
+        )
 
     judged = chances if expected.goal == "probability" else partial(_in_order, strength)
-    return Trial(f"On races between strengths {figures(strength)}", {"y": SIZE - 1.0 - _ORDERS.argsort()}, weights, judged)
+    return Trial(
+        f"On races between strengths {figures(strength)}",
+        {"y": SIZE - 1.0 - _ORDERS.argsort()},
+        weights,
+        judged,
+    )
 
 
 def trials(expected: Expectations) -> list[Trial]:
@@ -80,6 +96,8 @@ def trials(expected: Expectations) -> list[Trial]:
     ]
     if expected.observed == "teacher":
         return found[:1]
-    gamble = _graded("On a list with one hit-or-miss item", [[3, 1, 0, 0], [0, 1, 0, 0]], [0.45, 0.55], expected)
+    gamble = _graded(
+        "On a list with one hit-or-miss item", [[3, 1, 0, 0], [0, 1, 0, 0]], [0.45, 0.55], expected
+    )
     gives_up = "when grades are uncertain, its order is not always the cheapest" if expected.cost else BY_GAIN
     return [found[0], replace(found[1], limit=gives_up), replace(gamble, limit=gives_up)]

@@ -26,10 +26,16 @@ def sequences(signature: Signature) -> list[Trial]:
 
     def matches(fit: Fit) -> str | None:
         found = fit.prediction
-        return None if found.shape == true.shape and np.allclose(found, true, atol=5e-3) else f"it predicts {figures(found[0])}"
+        return (
+            None
+            if found.shape == true.shape and np.allclose(found, true, atol=5e-3)
+            else f"it predicts {figures(found[0])}"
+        )
 
     tokens = (np.arange(size)[:, None] + np.arange(steps)) % size
-    return [Trial(f"Where the first token's probabilities are {figures(shares)}", {"y": tokens}, shares, matches)]
+    return [
+        Trial(f"Where the first token's probabilities are {figures(shares)}", {"y": tokens}, shares, matches)
+    ]
 
 
 def shapes(signature: Signature) -> list[Trial]:
@@ -38,10 +44,15 @@ def shapes(signature: Signature) -> list[Trial]:
     if signature.target == "box":
         setting, y = f"On the box {figures(true)}", true[None]
     else:
-        setting, y = "On one set of points, listed in different orders,", np.array([np.roll(true, shift, axis=0) for shift in range(3)])
+        setting, y = (
+            "On one set of points, listed in different orders,",
+            np.array([np.roll(true, shift, axis=0) for shift in range(3)]),
+        )
 
     def judged(fit: Fit) -> str | None:
-        gaps = np.linalg.norm(np.atleast_2d(fit.prediction)[:, None] - np.atleast_2d(true), axis=-1).min(axis=0)
+        gaps = np.linalg.norm(np.atleast_2d(fit.prediction)[:, None] - np.atleast_2d(true), axis=-1).min(
+            axis=0
+        )
         return None if gaps.max() < 0.02 else f"it ends {figure(gaps.max())} away from the truth"
 
     return [Trial(setting, {"y": y}, np.ones(len(y)), judged, start=start)]

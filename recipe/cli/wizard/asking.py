@@ -26,7 +26,9 @@ def put(question: Question, answers: dict[str, Any], previous: Any = None) -> An
     optional = not question.required.holds(answers)
     if question.choices:
         offered = [choice for choice in question.open_choices(answers) if choice.says]
-        options: list[prompts.Option] = [(c.value, c.says, f"{c.example} ({spelled(c.value)})") for c in offered]
+        options: list[prompts.Option] = [
+            (c.value, c.says, f"{c.example} ({spelled(c.value)})") for c in offered
+        ]
         if optional and question.key != "prior":
             options.append((NOT_SURE, "Not sure", "takes the first, and notes it as an assumption"))
         return prompts.select(question.ask_as, options, previous)

@@ -31,7 +31,11 @@ def present(outcome: Outcome, after: int = 0) -> None:
     section("Built in", design.built_in, 2)
     if outcome.others:
         say(("\nWhy not another loss?", "bold cyan"))
-    fitting = [(other, listed.reason) for other, listed in zip(outcome.others, design.alternatives, strict=False) if other.fits]
+    fitting = [
+        (other, listed.reason)
+        for other, listed in zip(outcome.others, design.alternatives, strict=False)
+        if other.fits
+    ]
     for other, listed in zip(outcome.others, design.alternatives, strict=False):
         if not other.fits:
             _rival(other, listed.reason)
@@ -48,7 +52,14 @@ def review(outcome: Outcome, problem: Problem) -> None:
     section("Answers", ", ".join(f"{key}: {spelled(value)}" for key, value in problem.given.items()), 2)
     section("Loss", f"{design.name}, {design.origin}", 2)
     section("Recovers", design.minimizer, 2)
-    section("Parameters", [f"{name} = {spelled(value)}. {design.tuning.get(name, '')}" for name, value in design.params.items()], 2)
+    section(
+        "Parameters",
+        [
+            f"{name} = {spelled(value)}. {design.tuning.get(name, '')}"
+            for name, value in design.params.items()
+        ],
+        2,
+    )
     section("Output", design.output, 2)
     section("Predict", [as_math(design.predict, "prediction").replace("z₁", "z"), design.decision], 2)
     section("Assumes", design.assumptions, 2)

@@ -10,7 +10,9 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent, merge_key_bin
 from recipe.cli.output import visible
 from recipe.errors import InputError
 
-_STYLE = questionary.Style([("example", "fg:ansibrightblack"), ("pointer", "fg:ansicyan bold"), ("answer", "fg:ansicyan")])
+_STYLE = questionary.Style(
+    [("example", "fg:ansibrightblack"), ("pointer", "fg:ansicyan bold"), ("answer", "fg:ansicyan")]
+)
 Option = tuple[Any, str, str]  # A value, its words, and an example.
 
 
@@ -40,11 +42,22 @@ def select(message: str, options: Sequence[Option], default: Any = None) -> Any:
 
     def title(words: str, example: str) -> list[tuple[str, str]]:
         if len(example) > room - width:  # The term at its end matters more than the example.
-            example = example[example.rfind("(") :] if example.endswith(")") else example[: max(room - width - 1, 0)] + "…"
-        return [("", visible(words)), ("class:example", visible(f"{'':{max(width - len(words), 1)}}{example}"))]
+            example = (
+                example[example.rfind("(") :]
+                if example.endswith(")")
+                else example[: max(room - width - 1, 0)] + "…"
+            )
+        return [
+            ("", visible(words)),
+            ("class:example", visible(f"{'':{max(width - len(words), 1)}}{example}")),
+        ]
 
-    choices = [questionary.Choice(title(words, example), place) for place, (_, words, example) in enumerate(options)]
-    start = next((choice for choice, option in zip(choices, options, strict=True) if option[0] == default), None)
+    choices = [
+        questionary.Choice(title(words, example), place) for place, (_, words, example) in enumerate(options)
+    ]
+    start = next(
+        (choice for choice, option in zip(choices, options, strict=True) if option[0] == default), None
+    )
     question = questionary.select(visible(message), choices, default=start, style=_STYLE, instruction=" ")
     question.application.erase_when_done = True
     value, words, _ = options[_ask(question)]
@@ -63,5 +76,12 @@ def text(message: str, hint: str = "", default: str = "", check: Callable[[str],
             return visible(str(error))
         return True
 
-    asked = questionary.text(visible(message), default, validate, style=_STYLE, instruction=hint or None, validate_while_typing=False)
+    asked = questionary.text(
+        visible(message),
+        default,
+        validate,
+        style=_STYLE,
+        instruction=hint or None,
+        validate_while_typing=False,
+    )
     return str(_ask(asked)).strip()

@@ -21,7 +21,9 @@ if TYPE_CHECKING:
 
 
 class Session:
-    def __init__(self, interview: Interview, path: Path | None, description: str = "", base: "SpecFile | None" = None) -> None:
+    def __init__(
+        self, interview: Interview, path: Path | None, description: str = "", base: "SpecFile | None" = None
+    ) -> None:
         self.interview, self.path, self.description, self.base = interview, path, description, base
         self.loss: dict[str, Any] | None = None
         self.may_overwrite = base is not None
@@ -44,10 +46,16 @@ class Session:
         options: list[prompts.Option] = [
             (key, f"{key}: {spelled(given.get(key, answers.get(key, 'not given')))}", question.ask_as)
             for key, question in questions().items()
-            if key != "current" and question.applies.holds(answers) and (not question.choices or len(question.open_choices(answers)) > 1)
+            if key != "current"
+            and question.applies.holds(answers)
+            and (not question.choices or len(question.open_choices(answers)) > 1)
         ]
         key = prompts.select("Which answer?", options)
-        before = {name: answers[name] for name in list(questions())[: list(questions()).index(key)] if name in answers}
+        before = {
+            name: answers[name]
+            for name in list(questions())[: list(questions()).index(key)]
+            if name in answers
+        }
         given[key] = put(questions()[key], before, given.get(key, answers.get(key)))
         self.interview.step = 0
 
@@ -58,28 +66,52 @@ class Session:
 
     def _own_formula(self) -> None:
         hint = "(y is the truth and z the raw output, as in abs(y - z)**1.5)"
-        typed = prompts.text("Your formula?", hint, (self.loss or {}).get("formula", ""), lambda typed: self._design({"formula": typed}))
+        typed = prompts.text(
+            "Your formula?",
+            hint,
+            (self.loss or {}).get("formula", ""),
+            lambda typed: self._design({"formula": typed}),
+        )
         self.loss = {"formula": typed}
 
     def _current(self) -> None:
         question = questions()["current"]
-        typed = prompts.text(question.ask_as, f"(such as {question.example})", check=lambda typed: self._design(self.loss, current=typed))
+        typed = prompts.text(
+            question.ask_as,
+            f"(such as {question.example})",
+            check=lambda typed: self._design(self.loss, current=typed),
+        )
         self.interview.given["current"] = typed
 
     def _alternative(self, draft: "Draft") -> None:
         fitting = [other for other in draft.outcome.others if other.fits]
-        self.loss = {"use": prompts.select("Which one?", [(o.name, o.name, o.candidate.form.minimizer) for o in fitting])}
+        self.loss = {
+            "use": prompts.select(
+                "Which one?", [(o.name, o.name, o.candidate.form.minimizer) for o in fitting]
+            )
+        }
 
     def _where(self) -> Path:
         if not self.base and not self.description:
             self.description = prompts.text("Describe the problem in a line.", "(optional)")
         path = self.path
         while path is None or (path.exists() and not self.may_overwrite):
-            if path and path.is_file() and prompts.select(f"{path} already exists.", [(False, "Choose another name", ""), (True, "Overwrite it", "")]):
+            if (
+                path
+                and path.is_file()
+                and prompts.select(
+                    f"{path} already exists.",
+                    [(False, "Choose another name", ""), (True, "Overwrite it", "")],
+                )
+            ):
                 break
-            name = "_".join(re.findall(r"\w+", self.description.lower())[:4]) or self.interview.given["target"]
+            name = (
+                "_".join(re.findall(r"\w+", self.description.lower())[:4]) or self.interview.given["target"]
+            )
             typed = prompts.text("Save as", default=f"specs/{name}.yaml")
-            path = Path(typed if typed.lower().endswith((".yaml", ".yml")) else f"{typed or name}.yaml").expanduser()
+            path = Path(
+                typed if typed.lower().endswith((".yaml", ".yml")) else f"{typed or name}.yaml"
+            ).expanduser()
         return path
 
     def _menu(self, draft: "Draft | None") -> str:
@@ -134,7 +166,11 @@ class Session:
                     self.path, self.may_overwrite = None, False
 
     def _act(self, choice: str, draft: "Draft | None") -> None:
-        actions: dict[str, Callable[[], None]] = {"change": self.change_an_answer, "formula": self._own_formula, "current": self._current}
+        actions: dict[str, Callable[[], None]] = {
+            "change": self.change_an_answer,
+            "formula": self._own_formula,
+            "current": self._current,
+        }
         if choice in actions:
             actions[choice]()
         elif choice == "alternative" and draft:

@@ -16,9 +16,16 @@ if TYPE_CHECKING:
     from recipe.api.designing import Draft
     from recipe.cli.wizard.session import Session
 
-Answer = Annotated[list[str] | None, typer.Option("--answer", metavar="KEY=VALUE", help="An answer, which is then not asked.")]
-NoInput = Annotated[bool, typer.Option("--no-input", help="Ask nothing: what is not answered takes its default.")]
-Use = Annotated[str | None, typer.Option("--use", metavar="LOSS", help="Insist on this loss. It is still checked.")]
+Answer = Annotated[
+    list[str] | None,
+    typer.Option("--answer", metavar="KEY=VALUE", help="An answer, which is then not asked."),
+]
+NoInput = Annotated[
+    bool, typer.Option("--no-input", help="Ask nothing: what is not answered takes its default.")
+]
+Use = Annotated[
+    str | None, typer.Option("--use", metavar="LOSS", help="Insist on this loss. It is still checked.")
+]
 Formula = Annotated[str | None, typer.Option("--formula", help="Insist on your own formula.")]
 
 
@@ -28,8 +35,15 @@ def insisted(use: str | None, formula: str | None) -> dict[str, Any] | None:
 
 def need_terminal(style: Style) -> None:
     if not (sys.stdin.isatty() and sys.stdout.isatty()) or style == Style.json:
-        problem = "The wizard cannot ask questions while it prints JSON." if style == Style.json else "The wizard needs a terminal."
-        raise InputError(problem, "Pass --no-input with the answers, as in: recipe new --no-input --answer target=count --answer goal=mean -o specs/demand.yaml")
+        problem = (
+            "The wizard cannot ask questions while it prints JSON."
+            if style == Style.json
+            else "The wizard needs a terminal."
+        )
+        raise InputError(
+            problem,
+            "Pass --no-input with the answers, as in: recipe new --no-input --answer target=count --answer goal=mean -o specs/demand.yaml",
+        )
 
 
 def _offer_export(path: Path) -> None:
@@ -37,7 +51,9 @@ def _offer_export(path: Path) -> None:
     from recipe.cli.wizard import prompts
 
     options: list[prompts.Option] = [("", "Not now", f"later: recipe export {path} --to torch")]
-    while backend := prompts.select("Write it as training code?", options + [(name, name, "") for name in BACKENDS]):
+    while backend := prompts.select(
+        "Write it as training code?", options + [(name, name, "") for name in BACKENDS]
+    ):
         try:
             module = prompts.text("Save the code as", default=f"{path.stem}_loss.py")
             export(path, backend, output=module)
@@ -61,7 +77,10 @@ def converse(session: "Session") -> None:
         say("\nNothing was saved. To go on from here:")
         print(f"  {session.resume_command()}")
     else:
-        say((f"\nSaved {result.path}.", "bold green"), f" Commit it, and run `recipe check {result.path}` in CI.")
+        say(
+            (f"\nSaved {result.path}.", "bold green"),
+            f" Commit it, and run `recipe check {result.path}` in CI.",
+        )
         _print_failures(result)
         with suppress(BackError, KeyboardInterrupt):
             _offer_export(Path(result.path))

@@ -1,0 +1,1 @@
+"""Test someone's own implementation of a loss."""

@@ -1,0 +1,51 @@
+"""What `export` writes passes its own audit."""
+
+import os
+
+import pytest
+
+from recipe import api
+from recipe.catalogue.forms import loss_named
+from recipe.export.boosting import refusal
+from tests.export.running import exported
+from tests.support import every_form
+
+FORMS = list(every_form())
+# JAX compiles anew for each shape, so by default it and Keras get a part. RECIPE_FULL=1 runs them all.
+STRIDE = {"jax": 12, "keras": 4} if not os.environ.get("RECIPE_FULL") else {}
+
+
+def assert_passes(function, name, target, **options):
+    findings = api.audit(function, name, target=target, **options).findings
+    assert [found.message for found in findings if found.status == "fail"] == []
+    assert findings[0].status == "pass"
+
+
+@pytest.mark.parametrize(
+    ("name", "target", "backend"),
+    [
+        (*form, backend)
+        for backend in ("numpy", "torch", "jax", "keras")
+        for form in FORMS[:: STRIDE.get(backend, 1)]
+    ],
+)
+def test_a_module(name, target, backend):
+    assert_passes(exported(name, backend, target=target).loss, name, target, exact=True)
+
+
+@pytest.mark.parametrize(
+    ("name", "target"), [form for form in FORMS if form[1] != "ranking" and not refusal(loss_named(*form))]
+)
+def test_a_boosting_objective(name, target):
+    loss = loss_named(name, target)
+    call = ", ".join([f"[{', '.join(loss.output_dims)}]", *loss.data_dims])
+    assert_passes(exported(name, "xgboost", target=target).derivatives, name, target, call=call, exact=True)
+
+
+@pytest.mark.parametrize("library", ["xgboost", "lightgbm"])
+def test_a_native_objective_with_its_dataset(library):
+    findings = {
+        found.check: found.status
+        for found in api.audit(exported("tweedie", library).objective, "tweedie").findings
+    }
+    assert (findings["agreement"], findings["backward"], findings["hessian"]) == ("pass", "pass", "pass")
