@@ -2,6 +2,7 @@
 
 import difflib
 from collections.abc import Iterable
+from importlib.util import find_spec
 
 Key = tuple[str | int, ...]
 
@@ -31,6 +32,12 @@ class FormulaError(InputError):
 
 class NothingFitsError(Exception):
     """The answers are sound, but no loss here means what they ask for."""
+
+
+def need(extra: str, *modules: str) -> None:
+    """Stop with one line if an optional dependency is missing."""
+    if missing := [name for name in modules if find_spec(name) is None]:
+        raise InputError(f"This needs the `{extra}` extra: pip install {' '.join(missing)}")
 
 
 def suggest(word: object, known: Iterable[str]) -> str:

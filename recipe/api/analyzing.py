@@ -88,7 +88,10 @@ def _offer_stable(finding: Finding, match: Match) -> Finding:
     stable = "; ".join(match.form.parts["loss"].splitlines())
     return replace(
         finding,
-        message=f"{finding.message.rpartition(chr(10))[0]}\nIt is {match.words}, whose stable spelling is: {stable}",
+        message=(
+            f"{finding.message.rpartition(chr(10))[0]}\n"
+            f"It is {match.words}, whose stable spelling is: {stable}"
+        ),
     )
 
 
@@ -118,9 +121,10 @@ def analyze(source: Source, target: str | None = None, params: Mapping[str, Any]
         },
         curvature=_curvature(subject),
         undo=_undo(subject) if distorted else None,
-        same_as=match
-        and SameAs(
+        same_as=SameAs(
             match.loss, match.params, float(f"{match.factor:.6g}"), match.words, match.form.parts["loss"]
-        ),
+        )
+        if match
+        else None,
         findings=findings,
     )

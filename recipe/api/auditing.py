@@ -74,7 +74,8 @@ def _isolated(request: Request, timeout: float) -> list[Finding]:
                 Finding(
                     "runs",
                     "fail",
-                    f"it did not finish in {timeout:g} seconds\nLook for a loop that never ends, or for training that starts on import.",
+                    f"it did not finish in {timeout:g} seconds\n"
+                    "Look for a loop that never ends, or for training that starts on import.",
                 )
             ]
         if not report.exists():
@@ -111,7 +112,7 @@ def audit(
     listed = [uses] if isinstance(uses, str) else list(uses)
     request = Request(
         name,
-        intended and os.fspath(intended),
+        os.fspath(intended) if intended else None,
         target,
         dict(params or {}),
         call,

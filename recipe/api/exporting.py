@@ -11,7 +11,7 @@ from recipe.design.constructing import OWN
 from recipe.errors import InputError, quote, suggest
 from recipe.export import arrays, boosting, keras, spellings
 from recipe.export.module import MARK, About
-from recipe.spec.writing import write_atomically
+from recipe.spec.writing import write_generated
 
 BACKENDS = ("torch", "jax", "numpy", "keras", "xgboost", "lightgbm")
 
@@ -55,10 +55,5 @@ def export(
     else:
         code = arrays.module(found.loss, getattr(spellings, to.upper()), _about(found))
     if output is not None:
-        path = Path(output)
-        if path.is_file() and not overwrite and MARK.encode() not in path.read_bytes():
-            raise InputError(
-                f"{path} exists, and recipe did not write it.", "Choose another name, or pass --force."
-            )
-        write_atomically(path, code)
+        write_generated(Path(output), code, MARK, overwrite)
     return code

@@ -88,7 +88,10 @@ class Comparison:
         if excess.max() <= 0:
             return None
         worst, per_mean = int(excess.argmax()), self.denominator(batch)
-        return f"One entry of its gradient is {figure(ours[worst] / per_mean, 4)}, where that of {self.reference.name} is {figure(theirs[worst] / per_mean, 4)}."
+        return (
+            f"One entry of its gradient is {figure(ours[worst] / per_mean, 4)}, where that of "
+            f"{self.reference.name} is {figure(theirs[worst] / per_mean, 4)}."
+        )
 
     def wrong(self, batch: Batch, at_a_kink: bool = False) -> str | None:
         result = self.harness(batch)

@@ -73,7 +73,10 @@ def default_call(thing: Any, loss: Loss) -> str:
             list(loss.data_dims) or [f"stop_gradient({loss.signature.first})"],
             not any(loss.data_dims.values()),
         )
-        return f"{'where(mask, y, -1)' if pads_with_negative(loss) else data}, {packed(list(loss.signature.free), is_packed(loss))}"
+        return (
+            f"{'where(mask, y, -1)' if pads_with_negative(loss) else data}, "
+            f"{packed(list(loss.signature.free), is_packed(loss))}"
+        )
     names, takes = [name for name in arguments(loss) if name != "mask"], parameters_of(thing)
     if "mask" in loss.data_dims:
         needed = [p for p in takes.values() if p.default is p.empty and p.kind is p.POSITIONAL_OR_KEYWORD]

@@ -114,13 +114,19 @@ def _from_symptoms(comparison: Comparison, batch: Batch) -> str | None:
         if result.hessian is None and not any(
             comparison.wrong_value(each, harness(each)) for each in (batch, *comparison.ordinary())
         ):
-            return "Its value is right and its gradient is not: a factor is detached, or a hand-written backward is wrong."
+            return (
+                "Its value is right and its gradient is not: a factor is detached, or a hand-written "
+                "backward is wrong."
+            )
     if result.hessian is None and not comparison.reference.signature.coupled:
         whole = comparison.ordinary()
         if any(map(comparison.wrong, whole)) and all(
             _rows_agree_alone(comparison, each) for each in whole[:2]
         ):
-            return "Each example is right alone, so the denominator is wrong: it is not one mean over the whole batch."
+            return (
+                "Each example is right alone, so the denominator is wrong: it is not one mean over the "
+                "whole batch."
+            )
     return None
 
 

@@ -76,9 +76,13 @@ def check_shapes(comparison: Comparison, uses: Collection[str]) -> Finding:
         if result.output.size != plain.output.size or not np.allclose(
             result.total, plain.total, 1e-5, equal_nan=True
         ):
-            told = f"With `{name}` of shape (n, 1) it gives {figure(result.total, 4)}, not {figure(plain.total, 4)}."
+            told = (
+                f"With `{name}` of shape (n, 1) it gives {figure(result.total, 4)}, not "
+                f"{figure(plain.total, 4)}."
+            )
             problems[f"column:{name}"] = (
-                f"a column broadcasts against a flat array, and it raises no error\n{told}\nCheck the shapes, or drop the trailing axis.\n{shown}"
+                f"a column broadcasts against a flat array, and it raises no error\n{told}\n"
+                f"Check the shapes, or drop the trailing axis.\n{shown}"
             )
     if not tried:
         return Finding("shapes", "skipped", "no argument is one number per row")
@@ -134,9 +138,14 @@ def check_half_precision(comparison: Comparison, uses: Collection[str]) -> Findi
             ).ravel()
             if full.is_finite and ((gap > 0).mean() > 0.01 or not half.is_finite):
                 worst = gap.argmax()
-                told = f"On {len(next(iter(batch.values()))):,} rows it gives {figure(half.output.ravel()[worst])} for {figure(full.output.ravel()[worst])}{'' if half.is_finite else ', and a result is not finite'}."
+                told = (
+                    f"On {len(next(iter(batch.values()))):,} rows it gives "
+                    f"{figure(half.output.ravel()[worst])} for "
+                    f"{figure(full.output.ravel()[worst])}{' or NaN' * (not half.is_finite)}."
+                )
                 problems[dtype] = (
-                    f"it loses the answer in {dtype}\n{told}\nCast its inputs to float32 before any sum or logsumexp.{shown}"
+                    f"it loses the answer in {dtype}\n{told}\n"
+                    f"Cast its inputs to float32 before any sum or logsumexp.{shown}"
                 )
                 break
     return _verdict(
@@ -165,7 +174,9 @@ def check_neg_inf(comparison: Comparison, uses: Collection[str]) -> Finding:
             else "Its gradient is not finite."
         )
         problems["neg_inf"] = (
-            f"a class forbidden by a logit of -inf breaks it, though no label is in that class\n{what}\nSelect the terms with `where`, as 0 × inf is NaN.\n{harness.reproduce(take(forbidden, [0]))}"
+            "a class forbidden by a logit of -inf breaks it, though no label is in that class\n"
+            f"{what}\nSelect the terms with `where`, as 0 × inf is NaN.\n"
+            f"{harness.reproduce(take(forbidden, [0]))}"
         )
     return _verdict(
         "neg_inf", problems, () if shared else uses, "a class may be forbidden by a logit of -inf"
@@ -188,6 +199,8 @@ def broken_beyond_link(comparison: Comparison) -> Finding | None:
                     return Finding(
                         "extreme_logits",
                         "fail",
-                        f"it gives inf or NaN in {dtype} once its input saturates\nThe raw outputs are {sizes[step]:g} in size.\n{advice}\n{harness.reproduce(batch, dtype)}",
+                        f"it gives inf or NaN in {dtype} once its input saturates\n"
+                        f"The raw outputs are {sizes[step]:g} in size.\n{advice}\n"
+                        f"{harness.reproduce(batch, dtype)}",
                     )
     return None

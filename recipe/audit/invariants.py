@@ -32,7 +32,10 @@ def check_batching(comparison: Comparison) -> Finding:
     for name, parts in changes.items():
         found = sum(_measure(comparison, take(batch, part)) for part in parts) * ROWS / sum(map(len, parts))
         if _differs(comparison, found, whole):
-            told = f"The summed loss goes from {figure(whole, 5)} to {figure(found, 5)}, with the rows taken as {' and '.join(str(part.tolist()) for part in parts)}."
+            told = (
+                f"The summed loss goes from {figure(whole, 5)} to {figure(found, 5)}, with the rows taken "
+                f"as {' and '.join(str(part.tolist()) for part in parts)}."
+            )
             advice = "Look for tied values, a softmax or mean over the wrong axis, or a mean of means."
             return Finding(
                 "batching",
@@ -76,7 +79,8 @@ def check_padding(comparison: Comparison) -> Finding:
             return Finding(
                 "padding",
                 "fail",
-                f"{name} changes it\nIt goes from {figure(before, 5)} to {figure(after, 5)}.\n{advice}\n{harness.reproduce(padded)}",
+                f"{name} changes it\nIt goes from {figure(before, 5)} to {figure(after, 5)}.\n"
+                f"{advice}\n{harness.reproduce(padded)}",
             )
     return Finding("padding", "pass", "junk in padded slots and more padding leave it unchanged")
 
@@ -132,12 +136,16 @@ def check_backward(comparison: Comparison) -> Finding:
             "limit",
             "it ignores the dataset's row weights, and the library will not apply them for it",
         )
-    row, entry = np.unravel_index(np.abs(found - expected).argmax(), found.shape)
-    told = f"Weighting its result by {weights.tolist()} gives row {row} a gradient of {figure(found[row, entry])}, not {figure(expected[row, entry])}."
+    row, entry = divmod(int(np.abs(found - expected).argmax()), found.shape[1])
+    told = (
+        f"Weighting its result by {weights.tolist()} gives row {row} a gradient of "
+        f"{figure(found[row, entry])}, not {figure(expected[row, entry])}."
+    )
     return Finding(
         "backward",
         "fail",
-        f"its backward pass mishandles the weights that reach it\n{told}\nMultiply each row's slope by that row's own upstream gradient.\n{harness.reproduce(batch)}",
+        f"its backward pass mishandles the weights that reach it\n{told}\n"
+        f"Multiply each row's slope by that row's own upstream gradient.\n{harness.reproduce(batch)}",
     )
 
 
@@ -162,11 +170,15 @@ def check_hessian(comparison: Comparison) -> Finding:
         hessian = harness(batch).hessian
         assert hessian is not None
         if not (hessian >= 0).all() or not 0 < hessian.sum() < np.inf:
-            told = f"It ranges from {figure(hessian.min())} to {figure(hessian.max())}{'' if start is None else f' when every output is {start:g}'}."
+            told = (
+                f"It ranges from {figure(hessian.min())} to "
+                f"{figure(hessian.max())}{'' if start is None else f' when every output is {start:g}'}."
+            )
             advice = "Trees then learn nothing, and raise no error. Return a positive stand-in."
             return Finding(
                 "hessian",
                 "fail",
-                f"its Hessian is zero, negative or not finite\n{told}\n{advice}\n{harness.reproduce(take(batch, [int(hessian.reshape(len(hessian), -1).min(axis=1).argmin())]))}",
+                f"its Hessian is zero, negative or not finite\n{told}\n{advice}\n"
+                f"{harness.reproduce(take(batch, [hessian.argmin() // hessian[0].size]))}",
             )
     return Finding("hessian", "pass", "its Hessian is positive, near the optimum and far from it")

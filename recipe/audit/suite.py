@@ -115,14 +115,17 @@ def _agreement(comparison: Comparison, view: ByRow, exact: bool) -> Finding:
         return Finding(
             "agreement",
             "fail",
-            f"it is not exactly {reference.name}\n{told}\nCheck what it divides by: the denominator may be wrong.\n{harness.reproduce(take(ordinary[0], [0, 1]))}",
+            f"it is not exactly {reference.name}\n{told}\n"
+            "Check what it divides by: the denominator may be wrong.\n"
+            f"{harness.reproduce(take(ordinary[0], [0, 1]))}",
         )
     compared = " and ".join(["value"] * view.has_value + ["gradient"] * view.has_gradient)
     apart = f", apart from {' and '.join(differences)}" * bool(differences)
     return Finding(
         "agreement",
         "pass",
-        f"it is {reference.name} in {compared}{apart} ({harness.framework.name}{f', {reduction}' * view.has_value})",
+        f"it is {reference.name} in {compared}{apart} "
+        f"({harness.framework.name}{f', {reduction}' * view.has_value})",
     )
 
 

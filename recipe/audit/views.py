@@ -80,7 +80,7 @@ class ByRow:
         return values if self.has_value else np.zeros(len(values)), gradient
 
     def value(self, batch: Batch, dtype: Any = np.float64, held_at: Batch | None = None) -> Array:
-        """For slopes by differences. Once the values are known to agree, the reference's are the more precise."""
+        """For slopes by differences. Once the values agree, the reference's are the more precise."""
         if self.agrees:
             return self.reference.value(
                 self.reference.untied(batch), dtype, held_at and self.reference.untied(held_at)

@@ -33,7 +33,9 @@ def _perfect_number(subject: Subject) -> Finding:
                 return Finding(
                     "perfect",
                     "fail",
-                    f"an ever more wrong prediction lowers it without end\nAt y = {label:g} it is {figure(column[0])} at {signature.first} = {z:g}, and still falling.\n{_SIGNS}",
+                    "an ever more wrong prediction lowers it without end\n"
+                    f"At y = {label:g} it is {figure(column[0])} at {signature.first} = {z:g}, and "
+                    f"still falling.\n{_SIGNS}",
                 )
     fitted = examples | {
         name: value[0] for name, value in first_output(signature, optima(subject, labels)[None]).items()
@@ -64,7 +66,9 @@ def check_perfect(subject: Subject, rays: list[Ray]) -> Finding:
             return Finding(
                 "perfect",
                 "fail",
-                f"a wrong prediction scores better than a right one\nIt is {figure(values[best])} at a margin of {margins[best]:g}, and {figure(values[3])} at a margin of 10.\n{_SIGNS}",
+                "a wrong prediction scores better than a right one\n"
+                f"It is {figure(values[best])} at a margin of {margins[best]:g}, and "
+                f"{figure(values[3])} at a margin of 10.\n{_SIGNS}",
             )
         if _keeps_falling(values[[3, 1, 0]]):
             return Finding(
@@ -74,7 +78,8 @@ def check_perfect(subject: Subject, rays: list[Ray]) -> Finding:
             return Finding(
                 "perfect",
                 "limit",
-                f"its optimum is at a finite confidence, and more confidence costs more\nIt is lowest near a margin of {margins[best]:g}.",
+                "its optimum is at a finite confidence, and more confidence costs more\n"
+                f"It is lowest near a margin of {margins[best]:g}.",
             )
     return Finding("perfect", "pass", "a right prediction scores best")
 
@@ -115,17 +120,24 @@ def check_confidently_wrong(subject: Subject, expected: Expectations, rays: list
                 return Finding(
                     check,
                     "fail",
-                    f"the largest miss costs less than a small one\nIt is {figure(values[-1])} at {far}, and {figure(values[middle])} at {near}.\n{_SIGNS}",
+                    "the largest miss costs less than a small one\n"
+                    f"It is {figure(values[-1])} at {far}, and {figure(values[middle])} at {near}.\n"
+                    f"{_SIGNS}",
                 )
-            excused = _cost_is_flat(ray, expected) or signature.family == "shape"
+            excused = (
+                _cost_is_flat(ray, expected)
+                or signature.family in ("shape", "preference")
+                or expected.extremes_are_errors
+            )
             edge = _clipped_at(ray, slopes) if subject.has_gradient and not excused else None
-            if edge is not None and not (is_a_number(signature) and expected.extremes_are_errors):
-                if signature.family != "preference":
-                    return Finding(
-                        check,
-                        "fail",
-                        f"clipping kills its gradient while the prediction can still get worse\nBeyond {ray.place(edge)} the gradient is exactly 0.\nRemove the clip, and work on the raw output with a stable function.",
-                    )
+            if edge is not None:
+                return Finding(
+                    check,
+                    "fail",
+                    "clipping kills its gradient while the prediction can still get worse\n"
+                    f"Beyond {ray.place(edge)} the gradient is exactly 0.\n"
+                    "Remove the clip, and work on the raw output with a stable function.",
+                )
             back = -7 if len(values) > 20 else -2
             flat = (
                 values[-1] - values[back] < 0.01 * (values[back] - values[0])
@@ -143,7 +155,8 @@ def check_confidently_wrong(subject: Subject, expected: Expectations, rays: list
                 return Finding(
                     check,
                     "fail",
-                    f"it levels off, so it gives up on extremes that you said are real\n{example}\nUse a loss that keeps growing, or set `extremes: errors`.",
+                    f"it levels off, so it gives up on extremes that you said are real\n{example}\n"
+                    "Use a loss that keeps growing, or set `extremes: errors`.",
                 )
             leveled = leveled or Finding(
                 check, "limit", f"it levels off, so a badly wrong prediction is hardly corrected\n{example}"

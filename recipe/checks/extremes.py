@@ -1,6 +1,7 @@
 """The check `extreme_logits`: is the arithmetic sound far from zero, in float32 and float64?"""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import product
 from typing import Any
 
@@ -17,11 +18,18 @@ from recipe.targets.structures import Batch, Signature, is_log_probability
 _SIZES = np.array([0.5, 5, 12, 20, 40, 80, 100, 300, 1e3, 1e4])
 _HUGE = 1e25  # A value that passes this is on its way to a true overflow.
 Sweep = tuple[Batch, Callable[[Array], Batch]]
-_ADVICE = "Write it with `softplus`, `log_softmax`, `logsumexp` or `log1p`, and take no log of a rounded probability."
+_ADVICE = (
+    "Write it with `softplus`, `log_softmax`, `logsumexp` or `log1p`, and take no log of a rounded "
+    "probability."
+)
 
 
 def _rounded(batch: Batch) -> Batch:
     return {name: a if a.dtype == bool else a.astype(np.float32).astype(float) for name, a in batch.items()}
+
+
+def _along(name: str, direction: Array, sizes: Array) -> Batch:
+    return {name: np.multiply.outer(sizes, direction)}
 
 
 def sweeps(signature: Signature) -> Iterator[Sweep]:
@@ -34,8 +42,8 @@ def sweeps(signature: Signature) -> Iterator[Sweep]:
         if not (is_log_probability(name) and (direction > 0).any()):
             yield (
                 base,
-                lambda sizes, name=name, direction=direction: {name: np.multiply.outer(sizes, direction)},
-            )  # type: ignore[misc]
+                partial(_along, name, direction),
+            )
     if signature.family in ("classes", "flags", "ranking", "sequence") and signature.outputs[signature.first]:
         path = path_for(signature)
         yield path.examples, path.outputs
@@ -104,6 +112,7 @@ def check_extreme_logits(subject: Subject) -> Finding:
                 ]
             )[:, None]
             steepest = np.abs(high_slopes).max(axis=-1)
+            sound &= np.maximum(np.abs(high), steepest) < np.finfo(np.float32).max / 10
             off = np.abs(low - high) > 1e-2 * np.abs(high) + 2e-6 * (1 + reach) * (1 + steepest) + 1e-4
             gap = np.abs(low_slopes - high_slopes).max(axis=-1)
             bent = gap > 2e-2 * steepest + 1e-3 + 1e-6 * reach
@@ -124,7 +133,8 @@ def check_extreme_logits(subject: Subject) -> Finding:
         return Finding(
             "extreme_logits",
             "limit",
-            f"its true value overflows at extreme outputs\nIn float32 it is safe while the raw outputs stay within ±{safe:.0f}.",
+            "its true value overflows at extreme outputs\n"
+            f"In float32 it is safe while the raw outputs stay within ±{safe:.0f}.",
         )
     return Finding(
         "extreme_logits", "pass", "it is finite and accurate out to ±10,000, in float32 and float64"

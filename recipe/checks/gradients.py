@@ -30,7 +30,8 @@ def _nudged(subject: Subject, batch: Batch, nudges: Array) -> Array:
         if signature.holds
         else None
     )
-    return subject.value(joined(batch, moved), held_at=held).reshape(len(nudges), -1) - subject.value(batch)
+    values = subject.value(joined(batch, moved), held_at=held)
+    return np.asarray(values.reshape(len(nudges), -1) - subject.value(batch))
 
 
 def wrong_slope(subject: Subject, batch: Batch) -> str | None:
@@ -75,7 +76,10 @@ def wrong_slope(subject: Subject, batch: Batch) -> str | None:
     seen = figure(left[entry, column])
     if seen != figure(right[entry, column]):
         seen += f" to {figure(right[entry, column])}"
-    return f"At {describe(subject, batch, int(row))} the gradient is {figure(claimed[entry, column])}, but the value's slope is {seen}."
+    return (
+        f"At {describe(subject, batch, int(row))} the gradient is {figure(claimed[entry, column])}, but "
+        f"the value's slope is {seen}."
+    )
 
 
 def check_gradient(subject: Subject, rays: list[Ray], solver: Subject | None = None) -> Finding:
@@ -85,14 +89,16 @@ def check_gradient(subject: Subject, rays: list[Ray], solver: Subject | None = N
         return Finding(
             "gradient",
             "fail",
-            f"its gradient is not the slope of its value\n{wrong}\nLook for a part that is detached, or a derivative written by hand.",
+            f"its gradient is not the slope of its value\n{wrong}\n"
+            "Look for a part that is detached, or a derivative written by hand.",
         )
     if not any(np.nan_to_num(ray.at(ray.distances)[1], nan=1).any() for ray in rays):
         where = rays[0].place(rays[0].distances[len(rays[0].distances) // 2])
         return Finding(
             "gradient",
             "fail",
-            f"its gradient is zero at almost every wrong prediction, so training cannot move\nAt {where} it is 0.\nTrain on a smooth stand-in, and keep this as the metric.",
+            "its gradient is zero at almost every wrong prediction, so training cannot move\n"
+            f"At {where} it is 0.\nTrain on a smooth stand-in, and keep this as the metric.",
         )
     found = shape.measure(solver or subject)
     flaws = {
@@ -147,5 +153,6 @@ def check_degenerate(subject: Subject) -> Finding:
     return Finding(
         "degenerate",
         "pass",
-        f"it is finite{', with the right gradient,' * both} on {len(cases)} batches of zeros, ties and empty sets",
+        f"it is finite{', with the right gradient,' * both} on {len(cases)} batches of zeros, ties "
+        "and empty sets",
     )

@@ -126,7 +126,8 @@ def check_minimizer(subject: Subject, expected: Expectations) -> Finding:
             return Finding(
                 check,
                 "fail",
-                f"it is unbounded below, so it has no minimizer\n{found.evidence}\nAdd the term that holds the output back.",
+                f"it is unbounded below, so it has no minimizer\n{found.evidence}\n"
+                "Add the term that holds the output back.",
             )
         told = f"it recovers {found.words}\n{found.evidence}".strip()
         return Finding(check, "limit" if expected.goal else "pass", told)
@@ -135,7 +136,8 @@ def check_minimizer(subject: Subject, expected: Expectations) -> Finding:
         return Finding(
             check,
             "fail",
-            f"{subject.name} needs {_NEEDS[signature.form]}, which is not what you have\nYour answer to `labels` is `{expected.observed}`.\n{ADVICE}",
+            f"{subject.name} needs {_NEEDS[signature.form]}, which is not what you have\n"
+            f"Your answer to `labels` is `{expected.observed}`.\n{ADVICE}",
         )
     wrong, spread = _measure(subject, expected)
     failures = [told for trial, told in wrong if not trial.limit]
@@ -149,7 +151,8 @@ def check_minimizer(subject: Subject, expected: Expectations) -> Finding:
         return Finding(
             check,
             "fail",
-            f"{subject.name} counts misses in units, but you asked for them relative to size\n{example}\n{ADVICE}",
+            f"{subject.name} counts misses in units, but you asked for them relative to size\n"
+            f"{example}\n{ADVICE}",
         )
     if wrong:
         return Finding(check, "limit", f"{wrong[0][0].limit}\n{wrong[0][1]}")

@@ -31,7 +31,10 @@ def check_outlier(subject: Subject, expected: Expectations) -> Finding:
         fits = train(subject, trials)
         near, far = (float(np.ravel(fit.prediction)[0]) for fit in fits)
         moves = not abs(far - near) <= 1e-3 * clean.spread
-        example = f"Moving one label in 2,000 from 1e6 to 1e12 takes the prediction from {figure(near, 4)} to {figure(far, 4)}."
+        example = (
+            f"Moving one label in 2,000 from 1e6 to 1e12 takes the prediction from {figure(near, 4)} to "
+            f"{figure(far, 4)}."
+        )
     else:
         near, far = pull(
             subject, complete(signature, 2, {"y": strays, signature.first: optima(subject, [clean.mean])})
@@ -44,7 +47,8 @@ def check_outlier(subject: Subject, expected: Expectations) -> Finding:
         return Finding(
             "outlier",
             "fail",
-            f"one wild label drags it without limit, and you said that extremes are mistakes\n{example}\nUse a loss whose pull is bounded, or set `extremes: real`.",
+            "one wild label drags it without limit, and you said that extremes are mistakes\n"
+            f"{example}\nUse a loss whose pull is bounded, or set `extremes: real`.",
         )
     return Finding("outlier", "limit", f"one wild label drags it without limit\n{example}")
 
@@ -71,7 +75,8 @@ def check_imbalance(subject: Subject, expected: Expectations) -> Finding:
         return Finding(
             "imbalance",
             "fail",
-            f"with a rare class {what}\n{wrong[0][1]}\nTrain on the classes as they come, and put any costs in the decision rule.",
+            f"with a rare class {what}\n{wrong[0][1]}\n"
+            "Train on the classes as they come, and put any costs in the decision rule.",
         )
     if expected.goal == "label":
         return Finding(
@@ -99,18 +104,23 @@ def check_label_noise(subject: Subject, expected: Expectations, rays: list[Ray])
             return Finding(
                 check,
                 "fail",
-                f"it learns the flipped labels, not the clean ones\n{wrong[0][1]}\nModel the flips, as `forward_correction` does.",
+                f"it learns the flipped labels, not the clean ones\n{wrong[0][1]}\n"
+                "Model the flips, as `forward_correction` does.",
             )
         return Finding(check, "pass", "it recovers the clean answer at your noise rate")
     undecided, mislabeled = rays[0].at(np.array([0.0, 100 if pairs else 10]))[1]
     if not mislabeled >= undecided / 2 or not mislabeled:
         return Finding(check, "pass", "a mislabeled example soon stops pulling")
-    example = f"It pulls with {figure(mislabeled)} when the model is sure that the label is wrong, and {figure(undecided)} when it is undecided."
+    example = (
+        f"It pulls with {figure(mislabeled)} when the model is sure that the label is wrong, and "
+        f"{figure(undecided)} when it is undecided."
+    )
     if expected.observed == "some_wrong":
         return Finding(
             check,
             "fail",
-            f"a mislabeled example never stops pulling, and you said that some labels are wrong\n{example}\nGive `noise_rate` so that it can be corrected for, or use a bounded loss.",
+            "a mislabeled example never stops pulling, and you said that some labels are wrong\n"
+            f"{example}\nGive `noise_rate` so that it can be corrected for, or use a bounded loss.",
         )
     return Finding(check, "limit", f"a mislabeled example never stops pulling\n{example}")
 
@@ -137,10 +147,13 @@ def check_threshold_collapse(subject: Subject) -> Finding:
             return Finding(
                 check,
                 "fail",
-                f"it breaks when its thresholds meet or cross\n{wrong}\nLearn the gaps between thresholds, through `softplus`.",
+                f"it breaks when its thresholds meet or cross\n{wrong}\n"
+                "Learn the gaps between thresholds, through `softplus`.",
             )
     return Finding(
         check,
         "pass",
-        f"its thresholds may meet without breaking it\nWith grade {missing} absent from the data it predicts {figures(np.round(fit.prediction, 4))}.",
+        "its thresholds may meet without breaking it\n"
+        f"With grade {missing} absent from the data it predicts "
+        f"{figures(np.round(fit.prediction, 4))}.",
     )

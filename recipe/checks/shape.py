@@ -60,10 +60,13 @@ def _concave(lines: _Lines, steps: Array, values: Array, slopes: Array) -> str |
     room = 1e-7 * (np.abs(slopes[1:]) + np.abs(slopes[:-1])) + 1e-9
     falls = np.nan_to_num(-np.diff(slopes, axis=0) - room)
     if (falls > 0).any():
-        step, line = np.unravel_index(
-            (np.minimum(falls, 1) / (1 + np.abs(steps[1:, None]))).argmax(), falls.shape
+        step, line = divmod(
+            int((np.minimum(falls, 1) / (1 + np.abs(steps[1:, None]))).argmax()), falls.shape[1]
         )
-        return f"the slope falls from {figure(slopes[step, line])} to {figure(slopes[step + 1, line])} near {lines.place(int(line), steps[step])}"
+        return (
+            f"the slope falls from {figure(slopes[step, line])} to {figure(slopes[step + 1, line])} near "
+            f"{lines.place(int(line), steps[step])}"
+        )
     return None
 
 

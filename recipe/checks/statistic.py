@@ -97,7 +97,7 @@ def _statistics(level: float, positive: bool) -> dict[str, Callable[[Population]
     known = {"mean": exactly(lambda p: p.mean), "median": lambda p: p.quantile(0.5)}
     if positive:
         known["geometric_mean"] = exactly(lambda p: np.exp(p.weights @ np.log(p.atoms)))
-        known["harmonic_mean"] = exactly(lambda p: 1 / (p.weights @ (1 / p.atoms)))
+        known["harmonic_mean"] = exactly(lambda p: 1 / float(p.weights @ (1 / p.atoms)))
     if 0 < level < 1:
         known["quantile"] = lambda p: p.quantile(level, 1e-6)
         known["expectile"] = exactly(lambda p: p.expectile(level))
@@ -125,7 +125,10 @@ def _of_a_number(subject: Subject) -> Minimizer:
     level = _level(subject, labels[0], labels[2], alone[1]) if signature.one_number else 0.5
     first = kept[0][0]
     shown = LINKS[link][1](found[0]) if link != "other" else found[0]
-    evidence = f"On {first.name.rstrip(',')} (mean {figure(first.mean)}, median {figure(first.quantile(0.5)[0])}) it lands on {figure(float(shown))}."
+    evidence = (
+        f"On {first.name.rstrip(',')} (mean {figure(first.mean)}, median "
+        f"{figure(first.quantile(0.5)[0])}) it lands on {figure(float(shown))}."
+    )
     for name, statistic in _statistics(level, signature.structure.open_below).items():
         low, high = np.array([statistic(p) for p, _ in kept]).T
         room = 1e-3 * np.array([p.spread for p, _ in kept])
@@ -140,7 +143,10 @@ def _of_a_number(subject: Subject) -> Minimizer:
                 return Minimizer(
                     "other",
                     "other",
-                    evidence=f"It follows {words}, but through a link of its own: labels {figures(labels)} give outputs {figures(alone)}.",
+                    evidence=(
+                        f"It follows {words}, but through a link of its own: labels {figures(labels)} "
+                        f"give outputs {figures(alone)}."
+                    ),
                 )
             continue
         with np.errstate(all="ignore"):
@@ -193,7 +199,10 @@ def _of_yes_or_no(subject: Subject) -> Minimizer:
             evidence=f"Its best output only says whether the probability is above {threshold:.4g}.",
         )
     read = found if as_share else sigmoid(found)
-    evidence = f"It is not proper: read as {'z' if as_share else 'sigmoid(z)'}, true probabilities {figures(chances[[1, 2, 4, 6]])} come out as {figures(read[[1, 2, 4, 6]])}."
+    evidence = (
+        f"It is not proper: read as {'z' if as_share else 'sigmoid(z)'}, true probabilities "
+        f"{figures(chances[[1, 2, 4, 6]])} come out as {figures(read[[1, 2, 4, 6]])}."
+    )
     return Minimizer("distorted_probability", "other", threshold=threshold, evidence=evidence)
 
 
@@ -238,7 +247,10 @@ def _of_classes(subject: Subject) -> Minimizer:
         < true.max(axis=1)
     )
     worst = int(wrong.argmax())
-    evidence = f"It is not proper: {figures(true[worst])} comes out as {figures(read[worst])}. Its top answer was {'not always' if wrong.any() else 'always'} the likeliest one."
+    evidence = (
+        f"It is not proper: {figures(true[worst])} comes out as {figures(read[worst])}. Its top answer "
+        f"was {'not always' if wrong.any() else 'always'} the likeliest one."
+    )
     graded = np.ptp(found[0]) < 20 and len(np.unique(found[0].round(2))) >= len(np.unique(true[0].round(3)))
     return Minimizer("distorted_probability" if graded else "decision", "other", evidence=evidence)
 

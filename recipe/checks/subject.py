@@ -1,5 +1,6 @@
 """What the checks need from a loss, whether it is a formula or someone's code."""
 
+import math
 from typing import Any, Protocol
 
 import numpy as np
@@ -38,7 +39,7 @@ def joined(base: Batch, outputs: Batch) -> Batch:
 
 
 def along(subject: Subject, base: Batch, outputs: Batch, dtype: Any = np.float64) -> tuple[Array, Array]:
-    """Values (steps, rows) and flat gradients (steps, rows, entries) as the outputs go through their steps."""
+    """Values (steps, rows) and flat gradients (steps, rows, entries) at each step of the outputs."""
     steps, rows = rows_in(outputs), rows_in(base)
     if subject.signature.coupled:
         batches = [base | take(outputs, step) for step in range(steps)]
@@ -52,7 +53,9 @@ def along(subject: Subject, base: Batch, outputs: Batch, dtype: Any = np.float64
 
 def flatten(signature: Signature, batch: Batch) -> Array:
     """Everything that training moves, as one vector per row."""
-    return np.hstack([batch[name].reshape(len(batch[name]), -1) for name in signature.free])
+    return np.hstack(
+        [batch[name].reshape(len(batch[name]), math.prod(batch[name].shape[1:])) for name in signature.free]
+    )
 
 
 def unflatten(signature: Signature, flat: Array) -> Batch:

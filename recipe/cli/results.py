@@ -47,7 +47,7 @@ def _escaped(text: str, also: str = "") -> str:
 def _github(results: Results) -> None:
     for spec in results.specs:
         for found in _failures(spec):
-            place = f"file={_escaped(spec.path, ':,')},line={found.line},title={_escaped(f'recipe {found.check}', ':,')}"
+            place = f"file={_escaped(spec.path, ':,')},line={found.line},title=recipe {found.check}"
             print(visible(f"::error {place}::{_escaped(found.message)}"))
     print(f"{sum(spec.status == 'pass' for spec in results.specs)} of {len(results.specs)} specs pass")
 

@@ -6,10 +6,13 @@ from recipe.catalogue.natives import built_in
 from recipe.catalogue.questions import origins
 from recipe.checks.names import EXPECTS
 from recipe.design import choosing
-from recipe.design.answers import Problem
+from recipe.design.answers import Problem, spelled
 from recipe.design.choosing import Measured
 from recipe.design.model import Alternative, Design, Expected, Insisted
 from recipe.design.steps import nine_steps
+from recipe.formula.notation import as_math
+from recipe.formula.syntax import parse
+from recipe.targets.structures import COLUMNS
 
 
 @dataclass(frozen=True)
@@ -47,7 +50,10 @@ def _alternative(other: Measured) -> Alternative:
     elif other.flaw:
         reason = f"{'It also fits, but ' if other.fits else ''}{other.flaw.headline}"
     else:
-        reason = f"It also fits, but is the less usual choice here. {form.breaks[-1 if form.modifiers else 0] if form.breaks else ''}"
+        reason = (
+            "It also fits, but is the less usual choice here. "
+            f"{form.breaks[-1 if form.modifiers else 0] if form.breaks else ''}"
+        )
     return Alternative(loss=other.name, fits=other.fits, reason=sentence(reason.strip()))
 
 
@@ -63,9 +69,38 @@ def _cautions(problem: Problem) -> list[str]:
     ] * quantile
     if answers.get("rare_share", 1) < 0.1:
         notes.append(
-            "With so few yeses, estimates are noisy. Reweighting would not add information, and would distort probabilities."
+            "With so few yeses, estimates are noisy. Reweighting would not add information, and "
+            "would distort probabilities."
         )
     return notes
+
+
+def summary(design: Design) -> list[tuple[str, list[str]]]:
+    """What it takes to use a design, under labels."""
+    predict = as_math(design.predict, "prediction").replace("z₁", next(iter(design.outputs)))
+    return [
+        ("Origin", [design.origin]),
+        ("Recovers", [design.minimizer]),
+        (
+            "Parameters",
+            [
+                f"{name} = {spelled(value)}. {design.tuning.get(name, '')}"
+                for name, value in design.params.items()
+            ],
+        ),
+        ("Penalty", [as_math(design.penalty, "penalty")] if design.penalty else []),
+        ("Output", [design.output] * bool(design.output)),
+        (
+            "Data",
+            [
+                f"{name}: {COLUMNS[name].meaning}"
+                for name in parse(design.formula).free_names
+                if name in COLUMNS
+            ],
+        ),
+        ("Predict", [*predict.split("\n"), *[design.decision] * bool(design.decision)]),
+        ("Built in", design.built_in),
+    ]
 
 
 def build(problem: Problem, insisted: Insisted | None = None) -> Outcome:
@@ -73,7 +108,7 @@ def build(problem: Problem, insisted: Insisted | None = None) -> Outcome:
     others, current = choosing.others(problem, chosen), choosing.current(problem)
     form, loss = chosen.candidate.form, chosen.candidate.loss
     listed = (
-        others + [current]
+        [*others, current]
         if current and current.name not in {chosen.name, *(o.name for o in others)}
         else others
     )

@@ -12,8 +12,9 @@ from recipe.design import constructing, matching
 from recipe.design.answers import Problem, resolve, spelled
 from recipe.design.matching import Candidate
 from recipe.design.measuring import measure
-from recipe.design.model import Insisted, Named, Term
+from recipe.design.model import Design, Insisted, Named, Term
 from recipe.errors import InputError, NothingFitsError
+from recipe.loss.definition import Loss
 
 _MOST_ALTERNATIVES = 12
 
@@ -171,3 +172,15 @@ def others(problem: Problem, chosen: Measured) -> list[Measured]:
             if tried.flaw or objection:
                 found[tried.name] = tried
     return sorted(list(found.values())[1:], key=lambda each: not each.fits)
+
+
+def rivals_of(problem: Problem, design: Design) -> Iterator[tuple[Loss, bool]]:
+    """A stored design's alternatives that can be trained, each with whether it passed the checks."""
+    for listed in design.alternatives:
+        text = problem.answers.get("current") if listed.loss == constructing.OWN else listed.loss
+        try:
+            loss = constructing.named_or_written(str(text), problem.answers, {}).loss
+        except InputError:  # It was built for the problem, or a later catalogue has dropped it.
+            continue
+        if "flat" not in constructing.obstacles(loss):
+            yield loss, listed.fits

@@ -1,4 +1,4 @@
-"""Losses that no page of the catalogue holds: the user's formula, a sum of terms, and a cost made trainable."""
+"""Losses that the catalogue lacks: the user's formula, a sum of terms, and a cost made trainable."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -178,7 +178,8 @@ def from_cost(problem: Problem) -> Iterator[Candidate]:
                 params=form.params
                 | {"softness": _number(float(f"{share * unit:.3g}"), "How wide each ramp is.")},
                 breaks=(
-                    "Far from the truth its ramps are nearly flat, so start from a model trained on absolute error.",
+                    "Far from the truth its ramps are nearly flat, so start from a model trained on "
+                    "absolute error.",
                 ),
             )
             for share in (0.25, 0.1, 0.03)

@@ -11,7 +11,7 @@ NOT_NEEDED = "Not needed"
 def _said(problem: Problem, step: int) -> str:
     parts = []
     for key, question in questions().items():
-        if question.step == step and problem.stated(key) is not None and key != "current":
+        if question.step == step and problem.stated(key) not in (None, "none") and key != "current":
             choice = question.chosen({**problem.answers, key: problem.given[key]})
             parts.append(
                 f"{choice.says} ({key}: {spelled(choice.value)})."
@@ -41,7 +41,10 @@ def _surrogate(problem: Problem, chosen: Measured) -> tuple[str, str] | None:
         surrogate = None
     measured = f"Measured against the true cost: {chosen.findings[0].headline}."
     if cost and (broken := constructing.obstacles(cost)):
-        how = "Margin relaxation: each step in the cost becomes a ramp. It gives up the exact cost near each step."
+        how = (
+            "Margin relaxation: each step in the cost becomes a ramp. It gives up the exact cost near "
+            "each step."
+        )
         if surrogate:
             how = f"{surrogate.pattern.capitalize()}. It gives up {surrogate.gives_up}."
         elif form.id != "relaxed_cost":

@@ -54,7 +54,7 @@ def _checking_helpers(loss: Loss, dialect: Dialect) -> list[str]:
         reshape = f"""    if x.ndim == {rank + 2} and x.shape[-1] == 1:
         x = x[..., 0]
     if x.ndim != {rank + 1}:
-        raise ValueError(f"The output has shape {{tuple(x.shape)}}, but needs {rank + 1} {"axes" if rank else "axis"}.")
+        raise ValueError(f"The output has shape {{tuple(x.shape)}}, but must be {rank + 1}-dimensional.")
     return x"""
     flatten = (
         "\n    if len(shape) == 2 and x.ndim > 2:\n        x = x.reshape(len(x), math.prod(x.shape[1:]))"
@@ -89,7 +89,7 @@ def _shape(loss: Loss, name: str | None) -> str:
     ref = loss.signature.first
     first, dims = (
         loss.output_dims[ref],
-        (loss.output_dims | loss.data_dims | loss.learned).get(name or "", ()),
+        (loss.output_dims | loss.data_dims | dict(loss.learned)).get(name or "", ()),
     )
     if any_shape(loss) or (dims == first and name not in loss.learned and loss.target != "point_set"):
         return f"{ref}.shape"
@@ -108,7 +108,10 @@ def _prepared(loss: Loss, dialect: Dialect, names: list[str]) -> list[str]:
     ref, framework = loss.signature.first, FRAMEWORKS[dialect.name]
     lines = [f"{ref} = _output({ref})"]
     for name in names:
-        shaped = f'_shaped("{name}", {name}, {_shape(loss, name)}, {framework.boolean if name == "mask" else f"{ref}.dtype"})'
+        shaped = (
+            f'_shaped("{name}", {name}, {_shape(loss, name)}, '
+            f"{framework.boolean if name == 'mask' else f'{ref}.dtype'})"
+        )
         if name == "mask":
             lines += [
                 "if mask is None:",
@@ -180,7 +183,8 @@ def _loss(loss: Loss, dialect: Dialect) -> list[str]:
         steps, (value, *count) = body(dialect, loss, [graph.value, *[graph.count] * counted], graph.names)
     lines += [
         *steps,
-        f"return _reduce({value}, {count[0] if counted else None}, {None if coupled else 'sample_weight'}, reduction)",
+        f"return _reduce({value}, {count[0] if counted else None}, "
+        f"{None if coupled else 'sample_weight'}, reduction)",
     ]
     if len(lines[-1]) > 96:
         lines[-1:] = [f"_values = {value}", lines[-1].replace(value, "_values", 1)]
@@ -190,15 +194,20 @@ def _loss(loss: Loss, dialect: Dialect) -> list[str]:
         if counted
         else "the number of examples"
     )
+    splitting = (
+        "\n    Its examples see each other, so a batch that is split gives a different loss." * coupled
+    )
     public = f'''{_header("loss", [*_typed(names, array), "*", *options, 'reduction: str = "mean"'], array)}
     """The loss, reduced by "mean", "sum" or "none".
 
     The mean divides by {denominator}{", or its weighted sum" * (not coupled)}.
     "count" gives that denominator. To accumulate gradients or train on several devices, add up
-    "sum" and "count" over the pieces and divide once.{" Examples see each other, so a batch that is split is a different loss." * coupled}
+    "sum" and "count" over the pieces and divide once.{splitting}
     """
 {indented(lines)}'''
-    reduce = f"""def _reduce(values: {array}, count: {array} | None, weight: {array} | None, reduction: str) -> {array}:
+    reduce = f"""def _reduce(
+    values: {array}, count: {array} | None, weight: {array} | None, reduction: str
+) -> {array}:
     if weight is not None:
         values, count = weight * values, weight if count is None else weight * count
     if reduction == "none":
@@ -260,13 +269,14 @@ def penalty(loss: Loss, dialect: Dialect) -> str:
     return f'''def penalty(weights: {dialect.array}) -> {dialect.array}:
     """The prior's cost for one array of the model's weights. Leave out the biases.
 
-    It is on the scale of the loss summed over the whole training set: beside a mean, divide it by that set's size.
+    It is on the scale of the loss summed over the whole training set.
+    Beside a mean, divide it by that set's size.
     """
 {indented([f"weights = {dialect.module}.reshape(weights, (-1,))", *printer.lines, f"return {result}"])}'''
 
 
 def learned_start(loss: Loss) -> dict[str, tuple[str, bool]]:
-    """Each learned parameter's shape in terms of `classes` and `features`, and whether it starts at random."""
+    """Each learned parameter's shape as code, and whether it starts at random."""
     words = {"K": "classes", "K-1": "classes - 1", "D": "features"}
     return {
         name: (f"({', '.join(words[str(dim)] for dim in dims)}{',' * (len(dims) == 1)})", len(dims) > 1)
@@ -285,9 +295,13 @@ def _learned(loss: Loss, dialect: Dialect) -> str:
             "numpy": "np.random.default_rng(0).normal(size={})",
         }[dialect.name]
         start = (start if random else dialect.module + ".zeros({})").format(shape)
-        return f'def initial_{name}({sizes}) -> {dialect.array}:\n    """Train this along with the model\'s own parameters."""\n    return {start}'
+        return (
+            f"def initial_{name}({sizes}) -> {dialect.array}:\n"
+            f'    """Train this along with the model\'s own parameters."""\n    return {start}'
+        )
     given = [each for each in arguments(loss) if each != name]
     needs = [each for each in reads(loss, [loss.prediction[0]]) if each != name]
+    held = f", {name}=self.{name}" * (name in reads(loss, [loss.prediction[0]]))
     return f'''class Loss(torch.nn.Module):
     """Holds `{name}`. Give its parameters to the optimizer along with the model's."""
 
@@ -299,7 +313,7 @@ def _learned(loss: Loss, dialect: Dialect) -> str:
         return loss({", ".join(f"{each}={each}" for each in given)}, {name}=self.{name}, **options)
 
     def predict(self, {", ".join(_typed(needs, "Tensor"))}) -> Tensor:
-        return predict({", ".join(needs)}{f", {name}=self.{name}" * (name in reads(loss, [loss.prediction[0]]))})'''
+        return predict({", ".join(needs)}{held})'''
 
 
 def module(loss: Loss, dialect: Dialect, about: About) -> str:

@@ -16,9 +16,15 @@ def refusal(loss: Loss) -> str | None:
     """Why trees cannot train this loss."""
     signature = loss.signature
     if loss.learned:
-        return f"it learns `{next(iter(loss.learned))}` beside the model, and trees have no place for that. For grades, `ordinal_binary` needs none"
+        return (
+            f"it learns `{next(iter(loss.learned))}` beside the model, and trees have no place for that. "
+            "For grades, `ordinal_binary` needs none"
+        )
     if loss.penalty:
-        return "its prior is on the model's weights, and trees have none. Set `prior: none`, and regularize the trees"
+        return (
+            "its prior is on the model's weights, and trees have none. Set `prior: none`, and regularize "
+            "the trees"
+        )
     if signature.family == "flags":
         return "each row has many labels. Train one model for each, with the target `binary`"
     if signature.family in ("embedding", "sequence", "shape", "preference"):
@@ -113,13 +119,18 @@ def loss(raw: np.ndarray, y: np.ndarray{columns}, sample_weight: np.ndarray | No
 def _start(layout: _Layout, columns: str) -> str:
     header = f"def starting_score(y: np.ndarray{columns}, sample_weight: np.ndarray | None = None"
     if layout.shifts_freely:
-        return f'{header}) -> np.ndarray:\n    """Only differences between scores matter, so they start at 0."""\n    return np.zeros(1)'
+        return (
+            f"{header}) -> np.ndarray:\n"
+            '    """Only differences between scores matter, so they start at 0."""\n'
+            "    return np.zeros(1)"
+        )
     passed = "".join(f", np.asarray({name})[rows]" for name in layout.columns)
     width = f", outputs: int = {layout.width}" * layout.vector
     return f'''{header}{width}) -> np.ndarray:
     """The best constant output. Keep it with the model: `predict` needs it."""
     rows = np.random.default_rng(0).permutation(len(y))[:50_000]
-    data = np.asarray(y, float)[rows]{passed}, None if sample_weight is None else np.asarray(sample_weight)[rows]
+    weights = None if sample_weight is None else np.asarray(sample_weight)[rows]
+    data = np.asarray(y, float)[rows]{passed}, weights
     start = np.zeros({"outputs" if layout.vector else layout.width})
 
     def slope(output: int, value: float) -> float:
@@ -145,9 +156,15 @@ _XGBOOST = {
     "weight": "data.get_weight() if data.get_weight().size else None",
     "metric": '"loss", {}',
     "metric_type": "tuple[str, float]",
-    "settings": '"base_score": 0.0, "disable_default_eval_metric": True, "min_child_weight": typical, "reg_lambda": typical',
+    "settings": (
+        '"base_score": 0.0, "disable_default_eval_metric": True, "min_child_weight": typical, '
+        '"reg_lambda": typical'
+    ),
     "wide": '"num_class": len(start)',
-    "scores": "model.predict(xgb.DMatrix(X, enable_categorical=True) if isinstance(model, xgb.Booster) else X, output_margin=True)",
+    "scores": (
+        "model.predict(xgb.DMatrix(X, enable_categorical=True) if isinstance(model, xgb.Booster) else X, "
+        "output_margin=True)"
+    ),
     "usage": """    start = starting_score(yCOLS)
     train = dataset(X, y, startCOLS)
     model = xgb.train(settings(train, start), train, 200, obj=objective, custom_metric=metric)
@@ -183,23 +200,29 @@ Or through scikit-learn's interface:
 def _interfaces(layout: _Layout, words: dict[str, str], columns: str) -> list[str]:
     kind, names = words["dataset"], "".join(f", {name}" for name in layout.columns)
     kept = "".join(f"np.asarray({name}), " for name in layout.columns).rstrip()
+    attached = f"\n    data.columns = ({kept})" * bool(layout.columns)
+    stored = ", *data.columns" * bool(layout.columns)
     group = ", group=group" * layout.lists
     wide = f", {words['wide']}" * (layout.width > 1)
     return [
-        f'''def dataset(X: Any, y: np.ndarray, start: np.ndarray{columns}, sample_weight: np.ndarray | None = None, **options: Any) -> {kind}:
+        f'''def dataset(
+    X: Any, y: np.ndarray, start: np.ndarray{columns},
+    sample_weight: np.ndarray | None = None, **options: Any
+) -> {kind}:
     """A training or validation set that starts from `start`."""
-    data = {words["build"].replace("GROUP", group)}{f"{chr(10)}    data.columns = ({kept})" * bool(layout.columns)}
+    data = {words["build"].replace("GROUP", group)}{attached}
     return data''',
         f'''def objective(raw: np.ndarray, data: {kind}) -> Pair:
     """For `train`. The library ignores row weights under a custom objective, so they are applied here."""
     y = data.get_label()
-    return derivatives(_scores(raw, len(y)), y{", *data.columns" * bool(layout.columns)}, _weights_of(data))''',
+    return derivatives(_scores(raw, len(y)), y{stored}, _weights_of(data))''',
         f"""def metric(raw: np.ndarray, data: {kind}) -> {words["metric_type"]}:
-    return {words["metric"].format(f"loss(raw, data.get_label(){', *data.columns' * bool(layout.columns)}, _weights_of(data))")}""",
+    return {words["metric"].format(f"loss(raw, data.get_label(){stored}, _weights_of(data))")}""",
         f'''def settings(data: {kind}, start: np.ndarray) -> dict[str, Any]:
     """Parameters that a custom objective needs. Those that are compared with the Hessian follow its size."""
     y = data.get_label()
-    typical = float(derivatives(_offsets(start, len(y)), np.asarray(y){", *data.columns" * bool(layout.columns)})[1].mean(axis=0).min())
+    hess = derivatives(_offsets(start, len(y)), np.asarray(y){stored})[1]
+    typical = float(hess.mean(axis=0).min())
     return {{{words["settings"]}{wide}}}''',
         f'''def sklearn_objective(start: np.ndarray{columns}) -> Callable[..., Pair]:
     """For the scikit-learn interface, which passes row weights only to a function with three parameters."""
@@ -245,8 +268,10 @@ def module(loss: Loss, library: str, about: About) -> str:
     columns = "".join(f", {name}: np.ndarray" for name in layout.columns)
     shaped = "np.reshape(raw, (rows, -1))" if layout.width > 1 else "np.reshape(raw, rows)"
     helpers = [
-        f"def _scores(raw: np.ndarray, rows: int) -> np.ndarray:\n    return {shaped}.astype(float, copy=False)",
-        "def _offsets(start: np.ndarray, rows: int) -> np.ndarray:\n    return _scores(np.tile(start, (rows, 1)), rows)",
+        "def _scores(raw: np.ndarray, rows: int) -> np.ndarray:\n"
+        f"    return {shaped}.astype(float, copy=False)",
+        "def _offsets(start: np.ndarray, rows: int) -> np.ndarray:\n"
+        "    return _scores(np.tile(start, (rows, 1)), rows)",
         f"def _weights_of(data: {words['dataset']}) -> np.ndarray | None:\n    return {words['weight']}",
         '''def _padded(column: np.ndarray, mask: np.ndarray) -> np.ndarray:
     """One row for each list."""

@@ -71,7 +71,7 @@ def choose(loss: Loss, second: list[Node] | None) -> Curvature:
         ):
             spread = "values[:, None] / grad.shape[1]" if vector else "values"
             return Curvature(
-                "The true Hessian is zero or negative in places. Its stand-in is squared slope over loss, which gives\n"
+                "The true Hessian is not always positive. Squared slope over loss stands in, for\n"
                 "    steps the size of a typical miss, whatever the target's units.",
                 f"np.mean(grad**2, axis=0) / ({spread} + np.mean({spread}) + 1e-300)",
             )
@@ -86,7 +86,10 @@ def choose(loss: Loss, second: list[Node] | None) -> Curvature:
         and not (vector and signature.target == "duration")
     ):
         floor = "np.mean(grad**2, axis=0)"
-        why = "The mean squared slope keeps the Hessian positive. It estimates the Fisher information, so it\n    follows the target's units."
+        why = (
+            "The mean squared slope keeps the Hessian positive. It estimates the Fisher information, so "
+            "it\n    follows the target's units."
+        )
     else:
         floor, why = "np.mean(np.abs(grad))", "The mean size of the slope keeps the Hessian positive."
     if second is None:

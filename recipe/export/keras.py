@@ -116,7 +116,10 @@ class Loss(keras.losses.Loss):
     def call(self, y_true: Tensor, y_pred: Tensor) -> Tensor:
 {indented(indented(lines).split(chr(10)))}''',
         "loss = Loss()",
-        f'def predict(y_pred: Tensor{extra}) -> Tensor:\n    """From raw outputs to the prediction or decision."""\n'
+        (
+            f"def predict(y_pred: Tensor{extra}) -> Tensor:\n"
+            '    """From raw outputs to the prediction or decision."""\n'
+        )
         + indented([*outputs, *predicting, f"return {result}"]),
         penalty(loss, KERAS),
         _layer(loss),

@@ -104,7 +104,10 @@ def assemble(
     code = "\n\n\n".join([code, *helpers.values()])
     notes = dict(about.tuning)
     constants = [
-        f"{wrapped(notes[name], '# ') + chr(10) if name in notes else ''}{constant_name(name)} = {literal(value)}"
+        (
+            f"{wrapped(notes[name], '# ') + chr(10) if name in notes else ''}{constant_name(name)} = "
+            f"{literal(value)}"
+        )
         for name, value in loss.params.items()
     ]
     constants += ["Tensor = Any  # Whatever the backend uses."] * (dialect.name == "keras")

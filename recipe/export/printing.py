@@ -121,7 +121,8 @@ class Printer:
             spelled = _ON_NUMBERS
         elif op == "where" and node.args[0].scalar:
             return (
-                f"({self._array(node.args[1], parts[1])[0]} if {parts[0][0]} else {self._array(node.args[2], parts[2])[0]})",
+                f"({self._array(node.args[1], parts[1])[0]} if {parts[0][0]} else "
+                f"{self._array(node.args[2], parts[2])[0]})",
                 _ATOM,
             )
         elif op in _NEEDS_ARRAYS:

@@ -168,7 +168,8 @@ def _ctc(log_probs: ARRAY, labels: ARRAY, frames: ARRAY) -> ARRAY:
     for t in range(log_probs.shape[1]):
         stepped = XP.concatenate([nothing[:, :1], alpha[:, :-1]], axis=-1)
         skipped = XP.concatenate([nothing, XP.where(may_skip, alpha[:, :-2], never)], axis=-1)
-        alpha = XP.where(frames[:, t, None], LOGADDEXP(LOGADDEXP(alpha, stepped), skipped) + emitted[:, t], alpha)
+        reached = LOGADDEXP(LOGADDEXP(alpha, stepped), skipped)
+        alpha = XP.where(frames[:, t, None], reached + emitted[:, t], alpha)
     back = 2 * XP.sum(XP.sign(labels), axis=-1, keepdims=True) - _index(tokens)
     return -LOGSUMEXP(XP.where((back == 0) | (back == 1), alpha, never), axis=-1)
 '''

@@ -41,11 +41,10 @@ class _Reader:
 
     def next(self) -> Any:
         event: Any = next(self.events)
-        ends_block = (
-            isinstance(event, yaml.CollectionEndEvent) and event.start_mark.index == event.end_mark.index
-        )
+        start, end = event.start_mark, event.end_mark
+        ends_block = isinstance(event, yaml.CollectionEndEvent) and start.index == end.index
         if not ends_block:
-            self.last_line = event.end_mark.line - (event.end_mark.column == 0)
+            self.last_line = end.line - (end.column == 0)
         return event
 
     def value(self, event: Any, key: Key) -> Any:
@@ -86,7 +85,7 @@ class _Reader:
     def mapping(self, key: Key) -> dict[str, Any]:
         found: dict[str, Any] = {}
         while not isinstance(event := self.next(), yaml.MappingEndEvent):
-            line = event.start_mark.line
+            line, column = event.start_mark.line, event.start_mark.column
             if not isinstance(event, yaml.ScalarEvent):
                 raise InputError("A key must be a plain word.", line=line + 1)
             name = event.value
@@ -99,7 +98,7 @@ class _Reader:
             found[name] = self.value(self.next(), (*key, name))
             if not key:
                 self.document.spans[name] = line, self.last_line
-                self.document.indent = event.start_mark.column
+                self.document.indent = column
         return found
 
     def read(self) -> Document:
@@ -109,12 +108,12 @@ class _Reader:
             self.document.is_block = not getattr(root, "flow_style", False)
             self.document.data = self.value(root, ())
             self.next()
-            if isinstance(extra := self.next(), yaml.DocumentStartEvent):
+            if isinstance(self.next(), yaml.DocumentStartEvent):
                 raise InputError(
                     "The file holds a second document.",
                     "Keep one spec in each file.",
-                    line=extra.start_mark.line + 1,
-                )  # type: ignore[union-attr]
+                    line=self.last_line + 1,
+                )
         return self.document
 
 

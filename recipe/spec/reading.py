@@ -10,12 +10,17 @@ from pydantic import ValidationError
 
 from recipe.catalogue.questions import questions
 from recipe.design.answers import Problem, resolve
-from recipe.design.model import Design, Insisted, Weighted
+from recipe.design.model import Design, Insisted, Model, Weighted
 from recipe.errors import InputError, quote, suggest
 from recipe.spec.document import MAX_BYTES, Document, parse
 from recipe.spec.model import VERSION, Implementation, Spec, changed_sections
 
-_FIELDS = {(): Spec, ("loss",): Insisted, ("loss", "terms"): Weighted, ("implementation",): Implementation}
+_FIELDS: dict[tuple[str, ...], type[Model]] = {
+    (): Spec,
+    ("loss",): Insisted,
+    ("loss", "terms"): Weighted,
+    ("implementation",): Implementation,
+}
 _KINDS = {
     "dict": "a set of `key: value` lines",
     "model": "a set of `key: value` lines",
@@ -75,7 +80,8 @@ def _explained(error: ValidationError) -> InputError:
         return InputError(f"`{name}` is missing.", hint, key=key)
     if first["type"] == "value_error":
         return InputError(
-            f"`{name}` {first['msg'].removeprefix('Value error, ').rstrip('.')}{'.' * (first['msg'][-1] != '?')}",
+            f"`{name}` "
+            f"{first['msg'].removeprefix('Value error, ').rstrip('.')}{'.' * (first['msg'][-1] != '?')}",
             key=key,
         )
     if kind := _KINDS.get(first["type"].split("_")[0]):

@@ -22,3 +22,12 @@ def write_atomically(path: Path, text: str) -> None:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"{path} cannot be written: {error.strerror}.") from None
+
+
+def write_generated(path: Path, text: str, mark: str, overwrite: bool) -> None:
+    """Unless told to, it replaces only a file that carries recipe's own mark."""
+    if path.is_file() and not overwrite and mark.encode() not in path.read_bytes():
+        raise InputError(
+            f"{path} exists, and recipe did not write it.", "Choose another name, or pass --force."
+        )
+    write_atomically(path, text)

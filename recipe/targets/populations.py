@@ -51,7 +51,7 @@ class Population:
         return float(self.atoms[place : place + 2].mean())
 
     def finer(self, count: int = 400) -> "Population":
-        """The same continuous distribution on more atoms, none heavy enough for a step in a cost to exploit."""
+        """The same distribution on more atoms, none heavy enough for a step in a cost to exploit."""
         levels = (np.arange(count) + 0.5) / count
         return points(
             self.name, np.interp(levels, self.weights.cumsum() - self.weights / 2, self.atoms), np.ones(count)

@@ -193,5 +193,5 @@ def test_a_mean_over_non_zero_terms_is_recognized():
 
 def test_the_assertion_for_pytest():
     api.assert_loss(F.mse_loss, "squared_error")
-    with pytest.raises(AssertionError, match="a factor of 0.5"):
+    with pytest.raises(AssertionError, match=r"a factor of 0\.5"):
         api.assert_loss(L.l2_loss, "squared_error", exact=True)

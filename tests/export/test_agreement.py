@@ -29,7 +29,10 @@ def test_value_and_gradient(name, target, backend):
 
 def test_keras_on_its_jax_backend():
     """Keras picks its backend once, so this takes a process of its own."""
-    script = f"from {__name__.rpartition('.')[0]}.test_agreement import *\nfor form in FORMS: print(form); assert_agrees(*form, 'keras')"
+    script = (
+        f"from {__name__.rpartition('.')[0]}.test_agreement import *\n"
+        "for form in FORMS: print(form); assert_agrees(*form, 'keras')"
+    )
     environment = os.environ | {"KERAS_BACKEND": "jax"}
     ran = subprocess.run(
         [sys.executable, "-c", script], cwd=ROOT, env=environment, capture_output=True, text=True

@@ -21,7 +21,7 @@ def costs_of(expected: Expectations, size: int) -> Array:
     if expected.cost_table:
         return np.array(expected.cost_table)
     if expected.goal == "median":
-        return np.abs(grades[:, None] - grades) * 1.0
+        return np.asarray(np.abs(grades[:, None] - grades), float)
     shares = np.array(expected.shares) if expected.goal == "balanced" else np.ones(size)
     return np.asarray((1 - np.eye(size)) / shares[:, None])
 
@@ -41,7 +41,7 @@ def _judge(true: Array, expected: Expectations, found: Array, binary: bool) -> s
     if found.ndim:
         return f"it predicts {figures(found)}, where one answer is needed"
     if expected.goal == "mean":
-        mean = true @ np.arange(len(true))
+        mean = float(true @ np.arange(len(true)))
         return (
             None
             if abs(found - mean) < 5e-3
@@ -65,7 +65,7 @@ def _recorded(true: Array, signature: Signature, expected: Expectations) -> tupl
     if expected.observed == "soft" and signature.family == "binary":
         return {"y": true[1:]}, np.ones(1)
     if expected.observed == "teacher" and "teacher" not in signature.data:
-        seen = one_hot(true.argmax(), size)
+        seen = one_hot(np.array(true.argmax()), size)
     y = one_hot(labels, size) if signature.data.get("y") else labels
     return {"y": y, "teacher": np.tile(np.log(true), (size, 1))}, seen
 

@@ -35,7 +35,7 @@ def _distribution(fit: Fit, population: Population) -> str | None:
     edge = population.edge(0.9)
     tail = population.atoms > edge
     return (
-        f"it puts {misplaced:.0%} of the probability in the wrong place, and gives values up to {figure(edge)} "
+        f"it misplaces {misplaced:.0%} of the probability, and gives values up to {figure(edge)} "
         f"a chance of {mass[~tail].sum():.1%} for a true {population.weights[~tail].sum():.1%}"
     )
 
@@ -51,7 +51,10 @@ def _quantiles(guesses: Array, population: Population, levels: Array, assumed: b
             below = population.weights[population.atoms <= guess + room].sum()
             name = "median" if level == 0.5 else f"{level:.4g} quantile"
             true = population.quantile(level)[0]
-            return f"it predicts {figure(guess)} for a {name} of {figure(true)}, with {below:.1%} of values at or below it"
+            return (
+                f"it predicts {figure(guess)} for a {name} of {figure(true)}, with {below:.1%} of values "
+                "at or below it"
+            )
     return None
 
 
@@ -108,7 +111,10 @@ def _point(guess: float, population: Population, expected: Expectations, assumed
             density = weights / population.widths
             if np.interp(guess, atoms, density, 0, 0) > density.max() / 5:
                 return None
-            return f"it predicts {figure(guess)}, where almost no value lies; the likeliest is {figure(atoms[density.argmax()])}"
+            return (
+                f"it predicts {figure(guess)}, where almost no value lies; the likeliest is "
+                f"{figure(atoms[density.argmax()])}"
+            )
         case "ratio":
             shift = float(atoms[0] == 0)
             typical = [
@@ -125,7 +131,10 @@ def _point(guess: float, population: Population, expected: Expectations, assumed
             extra, best = regret(guess, population, expected)
             if extra <= (SURROGATE_REGRET if expected.surrogate else 1e-4):
                 return None
-            return f"it predicts {figure(guess)} where {figure(best)} costs least, and loses {extra:.1%} of what a poor guess costs"
+            return (
+                f"it predicts {figure(guess)} where {figure(best)} costs least, and loses {extra:.1%} of "
+                "what a poor guess costs"
+            )
     return _near(guess, "a mean", population.mean, room)
 
 
@@ -138,7 +147,10 @@ def judge(population: Population, expected: Expectations, assumed: bool, fit: Fi
     if expected.goal == "samples":
         levels = (np.arange(max(len(guesses), 2)) + 0.5) / max(len(guesses), 2)
     if len(guesses) != len(levels):
-        return f"it predicts {figures(guesses)}, where {len(levels)} number{'s are' if levels[1:].size else ' is'} needed"
+        return (
+            f"it predicts {figures(guesses)}, where {len(levels)} "
+            f"number{'s are' if levels[1:].size else ' is'} needed"
+        )
     if expected.goal in ("median", "quantile", "quantiles", "interval", "samples"):
         return _quantiles(guesses, population, levels, assumed)
     if fit.subject.signature.target == "angle":

@@ -88,6 +88,9 @@ class Interview:
     def finish(self) -> None:
         while found := self.next_open():
             question, answers = found
+            if question.step == 4 and self.step < 3:
+                heading(3)
+                say("Nothing to ask: your costs say what is best, however the outcomes spread.", indent=2)
             if question.step != self.step:
                 heading(question.step)
                 self.step = question.step

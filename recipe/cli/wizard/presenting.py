@@ -4,13 +4,17 @@ from recipe.catalogue.questions import step_titles
 from recipe.cli.output import print_findings, say, section
 from recipe.cli.wizard.asking import heading
 from recipe.design.answers import Problem, spelled
-from recipe.design.building import Outcome
+from recipe.design.building import Outcome, summary
 from recipe.design.choosing import Measured
 from recipe.formula.notation import as_math
 
 
 def _rival(other: Measured, reason: str) -> None:
-    say((other.name, "cyan" if other.fits else "yellow"), f": {reason}", indent=2)
+    say(
+        (other.name, "cyan" if other.fits else "yellow"),
+        reason.removeprefix(other.name) if reason.startswith(other.name) else f": {reason}",
+        indent=2,
+    )
     if other.flaw and not other.objection:
         for example in other.flaw.message.split("\n")[1 : -1 if other.flaw.status == "fail" else None]:
             say((example, "dim"), indent=4)
@@ -28,7 +32,6 @@ def present(outcome: Outcome, after: int = 0) -> None:
             say((as_math(design.formula), "bold"), indent=4)
         if step == 8:
             print_findings(found for found in outcome.chosen.findings if found.status != "skipped")
-    section("Built in", design.built_in, 2)
     if outcome.others:
         say(("\nWhy not another loss?", "bold cyan"))
     fitting = [
@@ -50,18 +53,9 @@ def review(outcome: Outcome, problem: Problem) -> None:
     design = outcome.design
     say(("\nReview", "bold cyan"))
     section("Answers", ", ".join(f"{key}: {spelled(value)}" for key, value in problem.given.items()), 2)
-    section("Loss", f"{design.name}, {design.origin}", 2)
-    section("Recovers", design.minimizer, 2)
-    section(
-        "Parameters",
-        [
-            f"{name} = {spelled(value)}. {design.tuning.get(name, '')}"
-            for name, value in design.params.items()
-        ],
-        2,
-    )
-    section("Output", design.output, 2)
-    section("Predict", [as_math(design.predict, "prediction").replace("z₁", "z"), design.decision], 2)
+    section("Loss", design.name, 2)
+    for label, lines in summary(design):
+        section(label, lines, 2)
     section("Assumes", design.assumptions, 2)
     section("Breaks", design.breaks, 2)
     if failed := [found.check for found in outcome.chosen.findings if found.status == "fail"]:

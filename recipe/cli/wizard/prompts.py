@@ -41,16 +41,12 @@ def select(message: str, options: Sequence[Option], default: Any = None) -> Any:
     width = min(max(len(words) for _, words, _ in options) + 2, room)
 
     def title(words: str, example: str) -> list[tuple[str, str]]:
-        if len(example) > room - width:  # The term at its end matters more than the example.
-            example = (
-                example[example.rfind("(") :]
-                if example.endswith(")")
-                else example[: max(room - width - 1, 0)] + "…"
-            )
-        return [
-            ("", visible(words)),
-            ("class:example", visible(f"{'':{max(width - len(words), 1)}}{example}")),
-        ]
+        left = room - len(words) - 2
+        if len(example) > left:  # The term at its end is kept, and the example is cut.
+            term = example[example.rfind(" (") :] if example.endswith(")") else ""
+            example = f"{example[: max(left - len(term) - 1, 0)]}…{term}"
+        gap = max(min(width - len(words), left + 2 - len(example)), 2)
+        return [("", visible(words)), ("class:example", visible(" " * gap + example))]
 
     choices = [
         questionary.Choice(title(words, example), place) for place, (_, words, example) in enumerate(options)

@@ -42,7 +42,8 @@ def need_terminal(style: Style) -> None:
         )
         raise InputError(
             problem,
-            "Pass --no-input with the answers, as in: recipe new --no-input --answer target=count --answer goal=mean -o specs/demand.yaml",
+            "Pass --no-input with the answers, as in: recipe new --no-input --answer target=count "
+            "--answer goal=mean -o specs/demand.yaml",
         )
 
 

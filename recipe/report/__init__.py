@@ -1,0 +1,1 @@
+"""One page about a spec, for a design review or a pull request."""

@@ -1,0 +1,1 @@
+"""Step 9: try a loss and its rivals on the user's own data."""

@@ -1,0 +1,193 @@
+"""The real wizard, in a real terminal."""
+
+import os
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pexpect
+import pytest
+import yaml
+
+DOWN, UP, ENTER, BACK, CLEAR = "\x1b[B", "\x1b[A", "\r", "\x1b[Z", "\x15"
+
+
+class Terminal:
+    def __init__(self, *args):
+        environment = os.environ | {"TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1"}
+        self.child = pexpect.spawn(
+            sys.executable,
+            ["-m", "recipe", *args],
+            env=environment,
+            dimensions=(60, 200),
+            encoding="utf-8",
+            timeout=30,
+        )
+
+    def wait(self, words):
+        self.child.expect_exact(words)
+        return " ".join(re.sub(r"\x1b\[[0-9;?]*[a-zA-Z]", "", self.child.before).split())
+
+    def press(self, question, *keys):
+        seen = self.wait(question)
+        self.child.send("".join(keys))
+        return seen
+
+    def finish(self):
+        self.child.expect(pexpect.EOF)
+        self.child.close()
+        return self.child.exitstatus
+
+    def save(self, name="spec.yaml"):
+        self.press("What next?", ENTER)
+        self.press("Describe the problem", "Mine", ENTER)
+        self.press("Save as", CLEAR, name, ENTER)
+        return self.leave(name)
+
+    def leave(self, name):
+        self.press("Write it as training code?", ENTER)
+        assert self.finish() == 0
+        return yaml.safe_load(Path(name).read_text())
+
+
+@pytest.fixture(autouse=True)
+def _in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+MEAN = [
+    "--answer",
+    "target=real",
+    "--answer",
+    "labels=exact",
+    "--answer",
+    "goal=mean",
+    "--answer",
+    "extremes=real",
+    "--answer",
+    "prior=none",
+]
+
+
+def test_the_books_star_ratings(cli):
+    terminal = Terminal()
+    terminal.press("What does one right answer look like?", DOWN * 7, ENTER)
+    terminal.press("What will you do with the prediction?", ENTER)
+    terminal.press("Do you believe anything", ENTER)
+    shown = terminal.wait("Review")
+    assert all(f"Step {step} of 9" in shown for step in range(4, 10))
+    design = terminal.save()["design"]
+    assert (design["loss"], design["origin"]) == ("cumulative_link", "derived from likelihood")
+    assert ["Not needed" in step for step in design["steps"]] == [False] * 3 + [True] * 3 + [False] * 3
+    assert "threshold_collapse" in [each["check"] for each in design["checklist"]]
+    Path("typed.yaml").write_text("answers: {target: ordinal, goal: distribution}\n")
+    assert cli("run", "typed.yaml").code == cli("check", "spec.yaml").code == 0
+    typed = yaml.safe_load(Path("typed.yaml").read_text())["design"]
+    assert typed | {"fingerprint": ""} == design | {"fingerprint": ""}
+
+
+def test_back_and_a_number_that_is_asked_again():
+    terminal = Terminal("new", "--answer", "target=fraction", "--answer", "labels=exact")
+    terminal.press("What will you do with the prediction?", DOWN * 3, ENTER)
+    terminal.press("How often should the range hold?", BACK)
+    terminal.press("What will you do with the prediction?", UP, ENTER)
+    terminal.press("at or below the prediction?", "90", ENTER)
+    terminal.press("90% is 0.9", "%", ENTER)
+    assert terminal.save()["answers"] == {
+        "target": "fraction",
+        "labels": "exact",
+        "goal": "quantile",
+        "level": 0.9,
+    }
+
+
+def test_ctrl_c_loses_no_answers(cli):
+    terminal = Terminal()
+    terminal.press("What does one right answer look like?", DOWN * 3, ENTER)
+    terminal.press("What do you have as the right answer?", ENTER)
+    terminal.press("What will you do with the prediction?", "\x03")
+    terminal.wait("To go on from here:")
+    assert terminal.finish() == 130
+    resume = shlex.split(re.sub(r"\x1b\[[0-9;?]*[a-zA-Z]", "", terminal.child.before))
+    assert resume == ["recipe", "new", "--answer", "target=count", "--answer", "labels=exact"]
+
+
+def test_an_existing_file_is_not_overwritten_unasked():
+    Path("taken.yaml").write_text("mine")
+    terminal = Terminal("new", "-o", "taken.yaml", "--problem", "Mine", *MEAN)
+    terminal.press("What next?", ENTER)
+    terminal.press("already exists", ENTER)
+    terminal.press("Save as", CLEAR, "other.yaml", ENTER)
+    assert terminal.leave("other.yaml")["design"]["loss"] == "squared_error"
+    assert Path("taken.yaml").read_text() == "mine"
+
+
+def test_an_alternative_is_saved_as_use_and_export_is_offered():
+    terminal = Terminal("new", "-o", "a.yaml", "--problem", "Mine", *MEAN)
+    terminal.press("What next?", DOWN, ENTER)
+    terminal.press("Which one?", ENTER)
+    terminal.press("Save gaussian_nll", ENTER)
+    terminal.press("Write it as training code?", DOWN, ENTER)
+    terminal.press("Save the code as", ENTER)
+    assert terminal.finish() == 0
+    assert yaml.safe_load(Path("a.yaml").read_text())["loss"] == {"use": "gaussian_nll"}
+    assert "import torch" in Path("a_loss.py").read_text()
+
+
+def test_an_own_formula_and_the_current_loss_are_measured():
+    terminal = Terminal("new", *MEAN)
+    terminal.press("What next?", UP, UP, ENTER)
+    terminal.press("Give its name or a formula", "mae", ENTER)
+    terminal.wait("What you use now")
+    assert "for a mean of 1.01" in terminal.wait("Review")
+    terminal.press("What next?", UP * 3, ENTER)
+    terminal.press("Your formula?", "(y - z)^2", ENTER)
+    terminal.press("Write a power with", CLEAR, "z**2 - 2*y*z", ENTER)
+    terminal.wait("heuristic/design choice")
+    assert terminal.save()["loss"] == {"formula": "z**2 - 2*y*z"}
+
+
+def test_edit_changes_one_answer_and_keeps_the_comments(cli):
+    text = "# Ours.\nanswers:\n  target: real # degrees\n  goal: quantile\n  level: 0.9 # from the contract\n"
+    Path("a.yaml").write_text(text)
+    cli("run", "a.yaml")
+    terminal = Terminal("edit", "a.yaml")
+    terminal.press("Which answer?", DOWN * 3, ENTER)
+    terminal.press("at or below the prediction?", CLEAR, "0.8", ENTER)
+    terminal.press("What next?", ENTER)
+    assert terminal.leave("a.yaml")["design"]["params"] == {"level": 0.8}
+    assert Path("a.yaml").read_text().startswith(text.replace("0.9", "0.8"))
+
+
+def test_edit_without_a_terminal_drops_what_no_longer_applies(cli):
+    Path("a.yaml").write_text("answers:\n  target: real\n  goal: quantile\n  level: 0.9\n")
+    assert cli("edit", "a.yaml", "--no-input", "--answer", "goal=mean").code == 0
+    assert yaml.safe_load(Path("a.yaml").read_text())["answers"] == {"target": "real", "goal": "mean"}
+    assert cli("edit", "a.yaml", "--no-input", "--answer", "level=0.5").code == 2
+
+
+def test_with_no_terminal_it_names_the_flags():
+    ran = subprocess.run([sys.executable, "-m", "recipe"], input="\n\n\n", capture_output=True, text=True)
+    assert ran.returncode == 2
+    assert "--no-input" in ran.stderr
+    assert not list(Path().iterdir())
+
+
+def test_no_input(cli):
+    assert (
+        cli("new", "--no-input", "-o", "a.yaml", *MEAN, "--format", "json").json["specs"][0]["loss"]
+        == "squared_error"
+    )
+    assert "already exists" in cli("new", "--no-input", "-o", "a.yaml", *MEAN).err
+    assert "`goal` is missing" in cli("new", "--no-input", "--answer", "target=real").err
+    assert cli("new", "--no-input", "--answer", "target=real", "--answer", "goal=other").code == 1
+
+
+def test_the_first_question_needs_nothing_heavy():
+    script = (
+        "import sys, recipe.cli.main, recipe.cli.new, recipe.cli.wizard.session; print({'numpy', "
+        "'pydantic'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
