@@ -24,7 +24,7 @@ def _nudged(subject: Subject, batch: Batch, nudges: Array) -> Array:
     moved = unflatten(signature, flatten(signature, batch) + nudges)
     if signature.coupled:
         totals = [subject.value(batch | take(moved, i), held_at=batch).sum() for i in range(len(nudges))]
-        return np.asarray(totals)[:, None] - subject.value(batch).sum()
+        return np.asarray(np.array(totals)[:, None] - subject.value(batch).sum())
     held = (
         joined(batch, unflatten(signature, flatten(signature, batch) + 0 * nudges))
         if signature.holds

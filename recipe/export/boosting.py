@@ -153,7 +153,7 @@ _XGBOOST = {
     "alias": "xgb",
     "dataset": "xgb.DMatrix",
     "build": "xgb.DMatrix(X, y, weight=sample_weight, base_margin=_offsets(start, len(y))GROUP, **options)",
-    "weight": "data.get_weight() if data.get_weight().size else None",
+    "weight": "weights if (weights := data.get_weight()).size else None",
     "metric": '"loss", {}',
     "metric_type": "tuple[str, float]",
     "settings": (
@@ -268,8 +268,7 @@ def module(loss: Loss, library: str, about: About) -> str:
     columns = "".join(f", {name}: np.ndarray" for name in layout.columns)
     shaped = "np.reshape(raw, (rows, -1))" if layout.width > 1 else "np.reshape(raw, rows)"
     helpers = [
-        "def _scores(raw: np.ndarray, rows: int) -> np.ndarray:\n"
-        f"    return {shaped}.astype(float, copy=False)",
+        f"def _scores(raw: np.ndarray, rows: int) -> np.ndarray:\n    return {shaped}",
         "def _offsets(start: np.ndarray, rows: int) -> np.ndarray:\n"
         "    return _scores(np.tile(start, (rows, 1)), rows)",
         f"def _weights_of(data: {words['dataset']}) -> np.ndarray | None:\n    return {words['weight']}",

@@ -73,7 +73,7 @@ def choose(loss: Loss, second: list[Node] | None) -> Curvature:
             return Curvature(
                 "The true Hessian is not always positive. Squared slope over loss stands in, for\n"
                 "    steps the size of a typical miss, whatever the target's units.",
-                f"np.mean(grad**2, axis=0) / ({spread} + np.mean({spread}) + 1e-300)",
+                f"np.mean(grad**2, axis=0) / ({spread} + np.mean({spread}) + 1e-30)",
             )
     if signature.family == "classes" and signature.outputs[signature.first] == (signature.size,):
         return Curvature(

@@ -68,6 +68,10 @@ def guarded(roots: list[Node], moving: set[Node]) -> dict[Node, Node]:
             args = (gate(apply(wins, *args), args[0]), gate(apply(wins, *args[::-1]), args[1]))
         elif flows and node.op in ("logsumexp", "logaddexp"):
             args = tuple(gate(apply("greater", arg, constant(-math.inf)), arg) for arg in args)
+        elif flows and node.op == "pick" and args[0].op == "log_softmax":
+            # Taking one entry first spares the backward pass an array as large as the logits.
+            moves.add(done.setdefault(node, replace(node, op="log_chance", args=(args[0].args[0], args[1]))))
+            continue
         done[node] = node if args == node.args else replace(node, args=args)
         if flows:
             moves.add(done[node])

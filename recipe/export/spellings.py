@@ -148,6 +148,10 @@ def _logsumexp_upto(x: ARRAY, key: ARRAY) -> ARRAY:
     last = SCAN(XP.minimum, XP.where(tied, size - 1, XP.arange(size)), reverse=True, axis=last_axis)
     return XP.take_along_axis(XP.take_along_axis(running, last, axis=-1), XP.argsort(order, axis=-1), axis=-1)
 
+def _log_chance(logits: ARRAY, position: ARRAY) -> ARRAY:
+    """log_softmax(logits) at one position."""
+    return _pick(logits, position) - LOGSUMEXP(logits, axis=-1)
+
 def _abs(x: ARRAY) -> ARRAY:
     """Its slope at zero is 0."""
     return x * XP.sign(x)
@@ -189,6 +193,9 @@ def _pick(x: Tensor, position: Tensor | int) -> Tensor:
     if not isinstance(position, Tensor):
         return x[..., int(position)]
     return torch.take_along_dim(x, position.long()[..., None], dim=-1)[..., 0]
+
+def _log_chance(logits: Tensor, position: Tensor | int) -> Tensor:
+    return _pick(logits.log_softmax(-1), position)
 
 def _logsumexp_upto(x: Tensor, key: Tensor) -> Tensor:
     """For each entry, the logsumexp of x over all entries whose key is no greater, ties included."""

@@ -10,7 +10,8 @@ Array = NDArray[Any]
 
 def times(a: Array, b: Array) -> Array:
     """a * b, but 0 wherever a is 0, even if b has overflowed."""
-    return np.where(a == 0, a, a * b)
+    product: Array = a * b
+    return np.where(a == 0, a, product) if np.isnan(np.sum(product)) else product
 
 
 def sigmoid(x: Array) -> Array:

@@ -93,6 +93,22 @@ def _require(table: Table, column: Column, fine: Array, problem: str, hint: str 
         raise table.complaint(column.name, wrong[0], column.shown(wrong[0]), problem, hint)
 
 
+def _require_one_spelling(table: Table, column: Column) -> None:
+    """`North` and `north.` may be one category or two, and only the user knows."""
+    seen: dict[str, int] = {}
+    for place, level in enumerate(column.levels or ()):
+        if (first := seen.setdefault(level.casefold().rstrip("."), place)) != place:
+            rarer, other = sorted((first, place), key=lambda each: (column.values == each).sum())
+            common = quote((column.levels or [])[other])
+            _require(
+                table,
+                column,
+                column.values != rarer,
+                f"is nearly {common}",
+                "Spell them alike, or more differently.",
+            )
+
+
 def _numbers(table: Table, name: str) -> Column:
     column = as_flags(table.column(name))
     _require(table, column, np.full(table.rows, not column.levels), "is not a number")
@@ -108,6 +124,7 @@ def _classes(table: Table, target: str, chosen: Selection) -> tuple[Column, list
         _require(table, column, places.values >= 0, "is not in --order")
         return places, list(chosen.order)
     column = as_flags(table.column(chosen.y))
+    _require_one_spelling(table, column)
     if column.levels and target != "multiclass":
         listed = ",".join(column.levels[:8])
         raise InputError(
@@ -209,6 +226,7 @@ def _features(table: Table, chosen: Selection, notes: list[Finding]) -> list[Col
             why = f"it has {len(column.levels or ()):,} different words" if many else "it is empty"
             notes.append(Finding("columns", "limit", f"{quote(name)} is left out: {why}"))
         else:
+            _require_one_spelling(table, column)
             kept.append(column)
     return kept
 

@@ -2,7 +2,10 @@
 
 import glob
 import re
+import tempfile
+import unicodedata
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -45,47 +48,48 @@ class Table:
         )
         self._db.execute("set enable_progress_bar = false")
         try:
-            self._load(glob.escape(str(path.resolve())))
-        except (duckdb.Error, UnicodeDecodeError) as error:
+            (self._load_parquet if path.suffix.lower() in (".parquet", ".pq") else self._load_text)()
+        except UnicodeDecodeError:
+            raise InputError(f"{path} is not UTF-8 text.", "Save it as CSV (UTF-8).") from None
+        except (duckdb.Error, OSError) as error:
             raise self._unreadable(str(error)) from None
         self.rows = self._one("select count(*) from data")[0]
         if not self.rows:
             raise InputError(f"{path} has no rows of data.")
 
     def _unreadable(self, detail: str) -> InputError:
-        if re.search("unicode|utf-|encoding", detail.partition("Possible")[0], re.IGNORECASE):
-            return InputError(f"{self.path} is not UTF-8 text.", "Save it as CSV (UTF-8).")
         told = [line for line in detail.splitlines() if re.search("Error|Expected Number|unterminated", line)]
         return InputError(
             f"{self.path} cannot be read. {' '.join(told[:2])}",
-            "It needs one line of column names, and then rows that all have that many fields.",
+            "It needs the column names in its first line, and then rows that all have that many fields.",
         )
 
     def _one(self, query: str, *values: Any) -> Any:
         return self._db.execute(query, values).fetchone()
 
-    def _load(self, pattern: str) -> None:
-        if self.path.suffix.lower() in (".parquet", ".pq"):
-            self._db.from_parquet(pattern, hive_partitioning=False).create_view("data")
-            described = self._db.execute("describe data").fetchall()
-            self._columns = {name: (_identifier(name), kind) for name, kind, *_ in described}
-            return
-        # The header alone picks the delimiter, so that no odd row further down can change how the file reads.
-        header = self._one(
-            "select * from read_csv(?, header=false, skip=0, delim=chr(1), quote='', escape='', "
-            "auto_detect=false, columns={'line': 'varchar'}, strict_mode=false, "
-            "hive_partitioning=false) limit 1",
-            pattern,
-        )
-        line = re.sub(r'"[^"]*"', "", header[0] or "") if header else ""
-        delimiter = max(",;\t|", key=line.count)
-        self.decimal_comma = delimiter == ";"
-        columns = {f"c{place}": "varchar" for place in range(line.count(delimiter) + 1)}
-        self._db.execute(
-            "create table lines as select * from read_csv(?, header=false, auto_detect=false, "
-            "delim=?, quote='\"', escape='\"', columns=?, hive_partitioning=false)",
-            [pattern, delimiter, columns],
-        )
+    def _load_parquet(self) -> None:
+        pattern = glob.escape(str(self.path.resolve()))
+        self._db.from_parquet(pattern, hive_partitioning=False).create_view("data")
+        described = self._db.execute("describe data").fetchall()
+        self._columns = {name: (_identifier(name), kind) for name, kind, *_ in described}
+
+    def _load_text(self) -> None:
+        # DuckDB rejects mixed line endings and lines of spaces, so it reads a copy that has neither.
+        with tempfile.TemporaryDirectory() as folder, self.path.open(encoding="utf-8-sig") as lines:
+            header = next((line for line in lines if line.strip() and not line.startswith("sep=")), "")
+            clean = Path(folder, "table.csv")
+            with clean.open("w", encoding="utf-8", newline="") as copy:
+                copy.writelines(line if line.strip() else "\n" for line in chain([header], lines))
+            # The header alone picks the delimiter, so no odd row further down changes how the file reads.
+            header = re.sub(r'"[^"]*"', "", header)
+            delimiter = max(",;\t|", key=header.count)
+            self.decimal_comma = delimiter == ";"
+            columns = {f"c{place}": "varchar" for place in range(header.count(delimiter) + 1)}
+            self._db.execute(
+                "create table lines as select * from read_csv(?, header=false, auto_detect=false, delim=?, "
+                "quote='\"', escape='\"', columns=?, hive_partitioning=false)",
+                [str(clean), delimiter, columns],
+            )
         names = [(name or "").strip() for name in self._one("select * from lines limit 1") or ()]
         if twice := [name for name in names if name and names.count(name) > 1]:
             raise InputError(f"{self.path} has two columns called {quote(twice[0])}.", "Rename one.")
@@ -107,6 +111,11 @@ class Table:
 
     def source(self, name: str) -> tuple[str, str]:
         if name not in self._columns:
+            if len(self._columns) == 1:
+                raise InputError(
+                    f"{self.path} has one column, {quote(self.names[0])}, and not {quote(name)}.",
+                    "The column names must be in its first line: remove any title above them.",
+                )
             close = [each for each in self._columns if each.lower() == name.lower()]
             raise InputError(
                 f"{self.path} has no column {quote(name)}.",
@@ -118,8 +127,10 @@ class Table:
         """As categories, whatever they look like."""
         text = f"nullif(trim({self.source(name)[0]}::varchar), '')"
         found = self._db.execute(f"select coalesce({text}, '') as x from data").fetchnumpy()["x"]
-        levels = sorted(set(found) - {""})
-        places = {level: float(place) for place, level in enumerate(levels)} | {"": np.nan}
+        normal = {word: " ".join(unicodedata.normalize("NFKC", word).split()) for word in set(found)}
+        levels = sorted(set(normal.values()) - {""})
+        numbers = {level: float(place) for place, level in enumerate(levels)} | {"": np.nan}
+        places = {word: numbers[level] for word, level in normal.items()}
         return Column(name, np.fromiter(map(places.__getitem__, found), float, len(found)), levels)
 
     def moments(self, name: str) -> Column:

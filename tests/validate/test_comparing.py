@@ -195,6 +195,8 @@ def read(cli):
     [
         ("a.csv", "\ufeff" + CSV.replace("\n", "\r\n")),
         ("a.csv", CSV.rstrip()),
+        ("a.csv", CSV.replace("\n", "\r\n  \n", 3)),
+        ("a.csv", "sep=;\n" + TABLE.to_csv(index=False, sep=";")),
         ("a.csv", CSV + ",,\n,,\n\n"),
         ("a.csv", TABLE.to_csv()),
         ("a.csv", TABLE.to_csv(index=False, sep=";", decimal=",")),
@@ -223,6 +225,8 @@ def test_parquet(read):
         (CSV + "1,a,2,3\n", "cannot be read"),
         (CSV.replace("kind", "y"), "two columns"),
         ("", "no rows"),
+        (CSV + "1,A,2\n", "data row 41, `A` is nearly `a`"),
+        ("Sales report,,\n" + CSV, "remove any title"),
     ],
 )
 def test_a_file_that_cannot_be_trusted_is_refused(read, content, says):

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import typer
+
 from recipe.catalogue.questions import Question, questions, step_titles
 from recipe.cli.output import say
 from recipe.cli.wizard import prompts
@@ -10,7 +12,8 @@ from recipe.errors import InputError
 
 
 def heading(step: int) -> None:
-    say((f"\nStep {step} of 9 · {step_titles()[step - 1]}", "bold cyan"))
+    """Printed without rich, which is too slow to import before the first question."""
+    typer.secho(f"\nStep {step} of 9 · {step_titles()[step - 1]}", bold=True, fg="cyan")
 
 
 def _read_typed(question: Question, typed: str, answers: dict[str, Any]) -> Any:

@@ -67,7 +67,7 @@ def _offer_export(path: Path) -> None:
 def converse(session: "Session") -> None:
     from recipe.cli.wizard.prompts import BackError
 
-    say(("recipe", "bold"), ("  ↑↓ choose · Enter confirm · Shift-Tab back · Ctrl-C stop", "dim"))
+    typer.secho("↑↓ choose · Enter confirm · Shift-Tab back · Ctrl-C stop", dim=True)
     try:
         result = session.run()
     except KeyboardInterrupt:
