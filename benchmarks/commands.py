@@ -18,7 +18,8 @@ from timing import line, side_by_side
 RECIPE = str(Path(sys.executable).with_name("recipe"))
 SPECS = sorted((Path(__file__).resolve().parents[1] / "specs").glob("*.yaml"))
 BARE = """import questionary, typer
-typer.run(lambda: questionary.select("What does one right answer look like?", list("abcdefghijklmnopqr")).unsafe_ask())
+choices = list("abcdefghijklmnopqr")
+typer.run(lambda: questionary.select("What does one right answer look like?", choices).unsafe_ask())
 """
 GRADCHECK = """import torch
 def loss(z, y):

@@ -77,7 +77,7 @@ def test_the_generated_docs_are_current():
 
 @pytest.mark.parametrize("page", ["README.md", "docs/walkthrough.md"])
 def test_the_commands_in_the_docs_print_what_they_show(cli, page):
-    """A block that opens with `# NAME` is saved as that file. In a console block, `...` stands for anything."""
+    """A block that opens with `# NAME` is saved as that file. In output, `...` stands for anything."""
     commands = 0
     for kind, block in re.findall(r"```(\w+)\n(.*?)```", (ROOT / page).read_text(), re.DOTALL):
         if name := re.match(r"# (\S+\.(py|yaml))\n", block):

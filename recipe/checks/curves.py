@@ -34,4 +34,4 @@ def curve(subject: Subject, points: int = 121) -> Curve:
         x, path = np.linspace(-6, 6, points), path_for(signature)
         axis, examples, outputs = "margin, from wrong to right", path.examples, path.outputs(x)
     values = along(subject, examples, outputs)[0].mean(axis=1)
-    return Curve(axis, x, values, np.gradient(values, x))
+    return Curve(axis, x, values, np.gradient(values, x, edge_order=2))

@@ -43,9 +43,12 @@ class Plot:
 
 def _drawn(title: str, caption: str, draw: Callable[[Axes], None]) -> Plot:
     with mpl.rc_context(_STYLE), np.errstate(all="ignore"):  # type: ignore[arg-type]
-        page = Figure(figsize=(4.8, 3.5), layout="constrained")
+        page = Figure(figsize=(4.8, 3.2), layout="constrained")
         draw(page.add_subplot())
-        page.legend(loc="outside lower left", ncols=1)
+        page.legend(
+            loc="outside lower left",
+            ncols=2 if max(len(text) for text in page.axes[0].get_legend_handles_labels()[1]) < 26 else 1,
+        )
         text = io.StringIO()
         page.savefig(text, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
     return Plot(title, caption, text.getvalue()[text.getvalue().index("<svg") :])

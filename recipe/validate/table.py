@@ -111,7 +111,7 @@ class Table:
 
     def source(self, name: str) -> tuple[str, str]:
         if name not in self._columns:
-            if len(self._columns) == 1:
+            if len(self._columns) == 1 and self.names[0].lower() != name.lower():
                 raise InputError(
                     f"{self.path} has one column, {quote(self.names[0])}, and not {quote(name)}.",
                     "The column names must be in its first line: remove any title above them.",
