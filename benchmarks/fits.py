@@ -122,10 +122,8 @@ def main() -> None:
         tracemalloc.start()
         ours(large)
         print(
-            (
-                "  peak memory, data included: "
-                f"{1 + tracemalloc.get_traced_memory()[1] / large.x.nbytes:.2f}x the data, target 3x"
-            )
+            "  peak memory, data included: "
+            f"{1 + tracemalloc.get_traced_memory()[1] / large.x.nbytes:.2f}x the data, target 3x"
         )
         tracemalloc.stop()
 
