@@ -3,6 +3,7 @@
 python benchmarks/commands.py
 """
 
+import compileall
 import os
 import random
 import subprocess
@@ -14,6 +15,8 @@ from pathlib import Path
 import pexpect
 import yaml
 from timing import line, side_by_side
+
+import recipe
 
 RECIPE = str(Path(sys.executable).with_name("recipe"))
 SPECS = sorted((Path(__file__).resolve().parents[1] / "specs").glob("*.yaml"))
@@ -61,6 +64,7 @@ def different_specs(count: int) -> None:
 
 
 def main() -> None:
+    compileall.compile_dir(Path(recipe.__file__).parent, quiet=1)  # As pip does, for the rivals too.
     Path("bare.py").write_text(BARE)
     Path("test_loss.py").write_text(GRADCHECK)
     pairs = [
