@@ -351,7 +351,7 @@ questions:
 
   - key: tolerance
     step: 4
-    ask_as: How close is close enough?
+    ask_as: How close is close enough? If misses count in percent, write it as 10%.
     example: "5"
     applies: {cost_shape: tolerance}
     required: true

@@ -61,3 +61,7 @@
   from: order
   predict: predict()
   says: Sort each list by score, highest first.
+- when: {target: above_zero, goal: ratio}
+  from: median
+  predict: predict()
+  says: Quote the median, which is as often too high by a factor as too low.

@@ -19,9 +19,14 @@ design:
   predict: z
   origin: derived from decision theory
   minimizer: the quantile at `level`
+  output: z is the prediction itself, with no activation.
   decision: Costs per unit make the best action a quantile, at the level cost_under / (cost_under + cost_over).
   tuning:
     level: How often the truth should fall at or below the prediction.
+  built_in:
+    - 'scikit-learn: HistGradientBoostingRegressor(loss="quantile", quantile=0.75)'
+    - 'xgboost: objective=''reg:quantileerror'', quantile_alpha=0.75'
+    - 'lightgbm: objective=''quantile'', alpha=0.75'
   assumptions:
     - Each side's cost grows in proportion to the miss.
   breaks:
@@ -43,8 +48,8 @@ design:
     - '7. What does the loss mean? It recovers the quantile at `level`. Its origin: derived from decision
       theory.'
     - '8. Does it survive the edge cases? See the checklist. Known limits: gradient.'
-    - '9. Does it already exist, and does it work on your data? Yes: loss-functions-lab, chapter 8. `recipe
-      validate` tries it on your data.'
+    - '9. Does it already exist, and does it work on your data? Yes: loss-functions-lab, chapter 8. Libraries
+      have it built in. `recipe validate` tries it on your data.'
   alternatives: []
   checklist:
     - check: minimizer
@@ -65,4 +70,4 @@ design:
       expects: It is finite and accurate out to ±10,000, in float32 and float64.
     - check: degenerate
       expects: Zeros, ties and empty sets give finite values and right gradients.
-  fingerprint: 4eec3ca7c5-44136fa355-e1cdb454a9
+  fingerprint: 4eec3ca7c5-44136fa355-15ff5c2a46

@@ -17,8 +17,13 @@ design:
   predict: z
   origin: hybrid
   minimizer: a center between the mean and the median
+  output: z is the prediction itself, with no activation.
   tuning:
     delta: Where squared turns into linear. Use 1.345 times the standard deviation of ordinary misses.
+  built_in:
+    - 'torch: F.huber_loss(z, y, delta=0.6725)'
+    - 'scikit-learn: SGDRegressor(loss="huber", epsilon=0.6725)'
+    - 'lightgbm: objective=''huber'', alpha=0.6725'
   assumptions:
     - Apart from the mistakes, the noise is about symmetric, so that mean and median agree.
   breaks:
@@ -37,9 +42,13 @@ design:
     - '6. What stands in for it? Not needed: nothing has to stand in for it.'
     - '7. What does the loss mean? It recovers a center between the mean and the median. Its origin: hybrid.'
     - '8. Does it survive the edge cases? See the checklist. Known limits: minimizer.'
-    - '9. Does it already exist, and does it work on your data? Yes: loss-functions-lab, chapter 5. `recipe
-      validate` tries it on your data.'
+    - '9. Does it already exist, and does it work on your data? Yes: loss-functions-lab, chapter 5. Libraries
+      have it built in. `recipe validate` tries it on your data.'
   alternatives:
+    - loss: absolute_error
+      fits: true
+      reason: It also fits, but on skewed data it is pulled off what you asked for, which is the price
+        of ignoring extremes.
     - loss: pseudo_huber
       fits: true
       reason: It also fits, but on skewed data it is pulled off what you asked for, which is the price
@@ -89,4 +98,4 @@ design:
       expects: It is finite and accurate out to ±10,000, in float32 and float64.
     - check: degenerate
       expects: Zeros, ties and empty sets give finite values and right gradients.
-  fingerprint: e896fdcc01-44136fa355-1827705d37
+  fingerprint: e896fdcc01-44136fa355-3e9c64e357

@@ -16,6 +16,11 @@ design:
   origin: derived from likelihood
   minimizer: the mean
   output: z is the log of the mean.
+  built_in:
+    - 'torch: F.poisson_nll_loss(z, y)'
+    - 'scikit-learn: PoissonRegressor(alpha=0)'
+    - 'xgboost: objective=''count:poisson'''
+    - 'lightgbm: objective=''poisson'''
   assumptions:
     - The mean is right whatever the spread. Probabilities are right only if the variance equals the mean.
   breaks:
@@ -33,8 +38,8 @@ design:
     - '6. What stands in for it? Not needed: nothing has to stand in for it.'
     - '7. What does the loss mean? It recovers the mean. Its origin: derived from likelihood.'
     - '8. Does it survive the edge cases? See the checklist. Known limits: outlier, extreme_logits.'
-    - '9. Does it already exist, and does it work on your data? Yes: scikit-learn, HalfPoissonLoss. `recipe
-      validate` tries it on your data.'
+    - '9. Does it already exist, and does it work on your data? Yes: scikit-learn, HalfPoissonLoss. Libraries
+      have it built in. `recipe validate` tries it on your data.'
   alternatives:
     - loss: negative_binomial
       fits: true
@@ -76,4 +81,4 @@ design:
       expects: It is finite and accurate out to ±10,000, in float32 and float64.
     - check: degenerate
       expects: Zeros, ties and empty sets give finite values and right gradients.
-  fingerprint: bdd3009bf6-44136fa355-988cc3424e
+  fingerprint: bdd3009bf6-44136fa355-b8625936c5

@@ -12,3 +12,4 @@ breaks:
   - A mean of logs is not the log of the mean, so such predictions do not add up to totals.
 fits:
   - {errors: percent, goal: [median, quantile, quantiles, interval, cost], base: {errors: units}, needs: [any_scale]}
+  - {goal: ratio, base: {goal: median, errors: units}, needs: [any_scale], rank: 2}

@@ -10,7 +10,7 @@ from recipe.catalogue.forms import form_named
 from recipe.design.constructing import OWN
 from recipe.errors import InputError, quote, suggest
 from recipe.export import arrays, boosting, keras, spellings
-from recipe.export.module import MARK, About
+from recipe.export.module import MARK, About, with_label_guard
 from recipe.spec.writing import write_generated
 
 BACKENDS = ("torch", "jax", "numpy", "keras", "xgboost", "lightgbm")
@@ -51,9 +51,9 @@ def export(
     if to in ("xgboost", "lightgbm"):
         code = boosting.module(found.loss, to, _about(found))
     elif to == "keras":
-        code = keras.module(found.loss, _about(found))
+        code = keras.module(with_label_guard(found.loss), _about(found))
     else:
-        code = arrays.module(found.loss, getattr(spellings, to.upper()), _about(found))
+        code = arrays.module(with_label_guard(found.loss), getattr(spellings, to.upper()), _about(found))
     if output is not None:
         write_generated(Path(output), code, MARK, overwrite)
     return code

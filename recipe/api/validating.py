@@ -148,7 +148,7 @@ def validate(
             )
         elif len(entries) <= _MOST_RIVALS or not fits:
             entries.append(Entry(_sized(loss, rows), fits))
-    if own.signature.coupled and (
+    if (own.signature.coupled or target == "ranking") and (
         rows.weights is not None or ("batch_others" in own.formula and len(rows) > 5000)
     ):
         raise InputError(

@@ -28,11 +28,9 @@ class Comparison:
     precision: float = 1e-13  # Of the arithmetic that the function does.
 
     def denominator(self, batch: Batch) -> float:
-        return (
-            1
-            if self.reduction in ("none", "sum")
-            else max(self.reference.denominators(batch)[self.reduction].sum(), 1)
-        )
+        if self.reduction in ("none", "sum"):
+            return 1
+        return float(self.reference.denominators(batch)[self.reduction].sum()) or 1
 
     def total(self, batch: Batch) -> float:
         return self.harness(batch).total * self.denominator(batch)
@@ -130,6 +128,11 @@ class Comparison:
                 self.within_range(base | {name: base[name] * scale for name in signature.outputs}),
                 signature.target == "box",
             )
+        # Large and odd, for code that works in chunks.
+        yield (
+            self.within_range(sample(signature, 131 if signature.coupled else 1031, seed=4)),
+            signature.target == "box",
+        )
         if signature.family in ("classes", "flags", "binary") and not signature.learned:
             path = path_for(signature)
             rows = np.resize(np.arange(rows_in(path.examples)), ROWS)
@@ -148,11 +151,13 @@ class Comparison:
     def smallest(self, batch: Batch, at_a_kink: bool = False) -> Batch:
         """As few rows as still show the disagreement."""
         count = rows_in(batch)
-        subsets = [[row] for row in range(count)] + [[row, row + 1] for row in range(count - 1)]
+        subsets = [[row] for row in range(min(count, 6))] + [
+            [row, row + 1] for row in range(min(count - 1, 6))
+        ]
         return next(
             (
                 take(batch, rows)
-                for rows in subsets[:12]
+                for rows in subsets
                 if self.is_comparable(take(batch, rows)) and self.wrong(take(batch, rows), at_a_kink)
             ),
             batch,
@@ -170,7 +175,7 @@ class Comparison:
 def reductions(harness: Harness, reference: Reference, first: Result, batch: Batch) -> list[str]:
     if first.output.ndim:
         return ["none"]
-    means = ["count", "rows", "elements", "non-zero terms"]
+    means = list(reference.denominators(batch))
     twice = harness(take(batch, np.tile(np.arange(rows_in(batch)), 2))).total
     if reference.signature.coupled:
         return [*means, "sum"]

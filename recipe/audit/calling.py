@@ -13,6 +13,7 @@ from recipe.audit.frameworks import is_keras_loss
 from recipe.errors import InputError, quote
 from recipe.export.keras import is_packed, pads_with_negative
 from recipe.export.module import arguments
+from recipe.formula.advice import TARGET_NAME
 from recipe.formula.derive import gradient
 from recipe.formula.evaluate import Tape, shared_inputs
 from recipe.formula.graph import Node, apply, build, constant, ordered, variable
@@ -58,6 +59,14 @@ def parameters_of(thing: Any) -> Mapping[str, inspect.Parameter]:
         return inspect.signature(getattr(thing, "forward", thing)).parameters
     except (TypeError, ValueError):  # A built-in function.
         return {}
+
+
+def names_target_first(thing: Any) -> bool:
+    """As in `(y_true, y_pred)`."""
+    first, second, *_ = [*parameters_of(thing), "", ""]
+    return (
+        bool(TARGET_NAME.fullmatch(first)) and not TARGET_NAME.fullmatch(second) and not is_keras_loss(thing)
+    )
 
 
 def default_call(thing: Any, loss: Loss) -> str:

@@ -14,6 +14,7 @@ from recipe.targets.samples import rows_in
 from recipe.targets.structures import Batch
 
 LINK_RANGE = 10
+_MOST_SHOWN = 24
 
 
 class RaisedError(Exception):
@@ -90,7 +91,15 @@ class Harness:
         first = flat[self.call.moving[0]]
         if self.framework.name == "torch" and hasattr(self.thing, "_buffers") and first.element_size() > 2:
             self.thing.to(first.dtype)  # Class weights and the like must match the inputs.
-        return self.thing(*args, **self.keywords, **keywords)
+        result = self.thing(*args, **self.keywords, **keywords)
+        if isinstance(result, Mapping) and "loss" in result:
+            return result["loss"]
+        if isinstance(result, tuple | list) and result:  # A gradient and a Hessian, or the loss and extras.
+            boosts = (
+                self.framework.name == "numpy" and [np.size(each) for each in result[:2]] == [first.size] * 2
+            )
+            return result[:2] if boosts else result[0]
+        return result
 
     def start(self, batch: Batch) -> Result:
         """Find the framework and precision that the function accepts."""
@@ -160,6 +169,8 @@ class Harness:
         self, batch: Batch, dtype: str = "float64", reshape: Callable[[list[Any]], list[Any]] = list
     ) -> str:
         """A line of Python that makes this call."""
+        if rows_in(batch) > _MOST_SHOWN:
+            return f">>> {self.name}(...)  # On any batch of {rows_in(batch):,} rows."
 
         def written(arg: Any) -> str:
             if not isinstance(arg, np.ndarray):

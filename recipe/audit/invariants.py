@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from recipe.audit.agreement import ROWS, Comparison
+from recipe.audit.harness import RaisedError
 from recipe.checks.findings import Finding, figure
 from recipe.checks.subject import flatten, take
 from recipe.targets.samples import degenerate, rows_in, sample
@@ -21,6 +22,26 @@ def _measure(comparison: Comparison, batch: Batch) -> float:
     if result.hessian is not None and result.gradient:
         return float(np.abs(flatten(comparison.reference.signature, result.gradient)).sum())
     return result.total * comparison.denominator(batch)
+
+
+def _rows_interfere(comparison: Comparison, batch: Batch) -> Finding | None:
+    """A row alone, and ordinary rows beside an extreme one."""
+    harness, reference = comparison.harness, comparison.reference
+    try:
+        harness(take(batch, [0]))
+    except RaisedError as error:
+        told = f"{error}\nLook for a `squeeze()` that also drops the batch axis.\n{error.reproduce}"
+        return Finding("batching", "fail", f"it raises on a batch of one row\n{told}")
+    z = reference.signature.first
+    if harness.call.has_link or not reference.signature.outputs[z]:
+        return None
+    mixed = take(batch, [0, 1, 2])
+    mixed[z] = mixed[z] - 900 * (np.arange(3) > 0).reshape(-1, *[1] * (mixed[z].ndim - 1))
+    sound_apart = all(comparison.is_comparable(take(mixed, rows)) for rows in ([0, 0], [1, 2]))
+    if sound_apart and not harness(mixed).is_finite:
+        told = f"Each part is finite alone.\nSubtract each row's own maximum.\n{harness.reproduce(mixed)}"
+        return Finding("batching", "fail", f"one row's outputs make another's loss inf or NaN\n{told}")
+    return None
 
 
 def check_batching(comparison: Comparison) -> Finding:
@@ -42,7 +63,8 @@ def check_batching(comparison: Comparison) -> Finding:
                 "fail",
                 f"{name} changes it\n{told}\n{advice}\n{comparison.harness.reproduce(batch)}",
             )
-    return Finding("batching", "pass", f"it is unchanged by {', '.join(changes)}")
+    apart = None if comparison.reference.signature.coupled else _rows_interfere(comparison, batch)
+    return apart or Finding("batching", "pass", f"it is unchanged by {', '.join(changes)}")
 
 
 def _repadded(comparison: Comparison, batch: Batch) -> Iterator[tuple[str, Batch]]:
@@ -180,5 +202,18 @@ def check_hessian(comparison: Comparison) -> Finding:
                 "fail",
                 f"its Hessian is zero, negative or not finite\n{told}\n{advice}\n"
                 f"{harness.reproduce(take(batch, [hessian.argmin() // hessian[0].size]))}",
+            )
+    plain, nudged = harness(base), harness(base | {z: base[z] + 1e-5})
+    if reference.signature.one_number and not harness.call.has_link and plain.gradient and nudged.gradient:
+        true = (nudged.gradient[z] - plain.gradient[z]) / 1e-5
+        given = np.ravel(np.asarray(plain.hessian))
+        ratios = given / true
+        if (true > 1e-6).all() and np.ptp(given) and ratios.max() > 4 * ratios.min():
+            told = (
+                f"It is from {figure(ratios.min())} to {figure(ratios.max())} times the true one, so "
+                "trees learn unevenly."
+            )
+            return Finding(
+                "hessian", "limit", f"its Hessian is positive, but is not its gradient's slope\n{told}"
             )
     return Finding("hessian", "pass", "its Hessian is positive, near the optimum and far from it")

@@ -51,9 +51,20 @@ class Reference(Evaluator):
     def denominators(self, batch: Batch) -> dict[str, Array]:
         """Each row's share of the denominator, under each way of taking a mean."""
         ones = np.ones(rows_in(batch))
-        return {
+        shares = {
             "count": self.count(batch),
             "rows": ones,
             "elements": ones * np.prod(batch[self.signature.first].shape[1:]),
             "non-zero terms": 1.0 * (self.value(batch) != 0),
         }
+        if "weight" in batch:
+            shares["the rows' weights"] = batch["weight"]
+        for name, value in self.loss.params.items():
+            if (
+                np.ndim(value) == 1
+                and self.signature.family == "classes"
+                and self.signature.data.get("y") == ()
+            ):
+                of_label = np.asarray(value, float)[batch["y"].astype(int)]
+                shares |= {f"each label's `{name}`": of_label, f"each label's 1 / `{name}`": 1 / of_label}
+        return shares

@@ -8,7 +8,7 @@ import numpy as np
 
 from recipe.audit import hazards, invariants
 from recipe.audit.agreement import ROWS, Comparison, compare
-from recipe.audit.calling import Call, default_call, names_in_call
+from recipe.audit.calling import Call, default_call, names_in_call, names_target_first
 from recipe.audit.diagnosis import diagnose
 from recipe.audit.frameworks import is_keras_loss
 from recipe.audit.harness import Harness, RaisedError
@@ -240,6 +240,26 @@ def _audit(function: Subject, loss: Loss, expected: Expectations, known: bool) -
     return findings
 
 
+def _by_its_names(function: Subject, loss: Loss, findings: list[Finding]) -> list[Finding]:
+    """Outputs are passed first. If its parameters are named the other way round, say what that changes."""
+    names = default_call(function.thing, loss).split(", ")
+    if function.call or not names_target_first(function.thing) or names[1:2] != ["y"]:
+        return findings
+    swapped = ", ".join([names[1], names[0], *names[2:]])
+    try:
+        agrees = compare(*_connect(replace(function, call=swapped), loss))[1]
+    except RaisedError:
+        return findings
+    if agrees == (findings[0].status == "pass"):
+        return findings
+    verdict = f"it is {'' if agrees else 'not '}{loss.name} when called as its parameters are named"
+    told = (
+        "The prediction and the target seem swapped: recipe passes the outputs first.\n"
+        f'Pass --call "{swapped}".'
+    )
+    return [Finding("agreement", "fail", f"{verdict}, target first\n{told}")]
+
+
 def _raised(error: RaisedError) -> Finding:
     shown = error.reproduce if len(error.reproduce) < 2000 else ""
     advice = "If it takes its arguments in another order or form, say so with --call."
@@ -250,6 +270,7 @@ def audit(function: Subject, loss: Loss, expected: Expectations, known: bool = T
     """Without `known`, `loss` only gives the inputs their shapes."""
     try:
         with np.errstate(all="ignore"):
-            return _audit(function, loss, expected, known)
+            findings = _audit(function, loss, expected, known)
+            return _by_its_names(function, loss, findings) if known else findings
     except RaisedError as error:
         return [_raised(error)]

@@ -5,7 +5,7 @@ import numpy as np
 from recipe.checks.expectations import Expectations
 from recipe.checks.findings import Finding, figure
 from recipe.checks.profile import MARGINS, Ray, first_output, is_a_number, optima, typical_labels
-from recipe.checks.subject import Subject, along
+from recipe.checks.subject import Subject, along, joined
 from recipe.formula.evaluate import calculate
 from recipe.formula.kernels import Array
 from recipe.targets.samples import complete
@@ -29,7 +29,7 @@ def _perfect_number(subject: Subject) -> Finding:
         far = side * np.array([[1e4], [1e8], [1e12]]) * max([1, *signature.landmarks]) * np.ones(len(labels))
         values = along(subject, examples, first_output(signature, far))[0]
         for label, column, z in zip(labels, values.T, far[0], strict=True):
-            if _keeps_falling(column):
+            if _keeps_falling(column) and (signature.target != "angle" or column[0] - column[-1] > 1e6):
                 return Finding(
                     "perfect",
                     "fail",
@@ -107,6 +107,12 @@ def _cost_is_flat(ray: Ray, expected: Expectations) -> bool:
     return bool(np.isclose(*costs))
 
 
+def _prediction_runs_away(ray: Ray) -> bool:
+    """It does not where a link has flattened out, as exp does toward 0."""
+    near, far = ray.subject.predict(joined(ray.examples, ray.outputs(ray.distances[-2:])))
+    return not np.allclose(near, far, atol=1e-3)
+
+
 def check_confidently_wrong(subject: Subject, expected: Expectations, rays: list[Ray]) -> Finding:
     signature, check = subject.signature, "confidently_wrong"
     leveled = None
@@ -151,11 +157,17 @@ def check_confidently_wrong(subject: Subject, expected: Expectations, rays: list
                 and not expected.extremes_are_errors
             )
             example = f"At {far} its gradient is {figure(slopes[-1])}."
-            if unbounded and counts and not excused and expected.observed in (None, "exact"):
+            if (
+                unbounded
+                and counts
+                and not excused
+                and _prediction_runs_away(ray)
+                and expected.observed in (None, "exact")
+            ):
                 return Finding(
                     check,
                     "fail",
-                    f"it levels off, so it gives up on extremes that you said are real\n{example}\n"
+                    f"it levels off, so it gives up on extremes that count as real\n{example}\n"
                     "Use a loss that keeps growing, or set `extremes: errors`.",
                 )
             leveled = leveled or Finding(

@@ -168,6 +168,6 @@ def same_as(subject: Subject, tolerance: float = 1e-5) -> Match | None:
                     ]
                     if np.abs(steps).max() > 1e-2:
                         continue
-                rounded = {name: float(f"{value:.6g}") for name, value in params.items()}
+                rounded = {name: float(f"{round(value, 9):.6g}") for name, value in params.items()}
                 return Match(comparison.form.id, rounded, results[0][1], comparison.form)
     return None

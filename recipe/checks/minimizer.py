@@ -160,5 +160,15 @@ def check_minimizer(subject: Subject, expected: Expectations) -> Finding:
         return Finding(
             check, "limit", "it lets a shaky label pull as hard as an exact one, which wastes data"
         )
+    if (
+        expected.goal == "distribution"
+        and subject.log_density(complete(signature, 1, {"y": np.ones(1)})) is None
+    ):
+        read = "it gives the right distribution only if exp(-loss) is read as the density"
+        return Finding(
+            check,
+            "limit",
+            f"{read}\nAn output that you take for a standard deviation may be off by a factor.",
+        )
     assuming = f", if the outcomes spread as `{spread}` says" if spread else ""
     return Finding(check, "pass", f"it recovers {expected.asked}{assuming}")

@@ -95,7 +95,7 @@ def measure(subject: Subject) -> Shape:
     signature, lines = subject.signature, _Lines(subject)
     reach = 12.0
     if signature.one_number:
-        reach = 30 * max([1, *(mark for mark in signature.landmarks if mark < 1e6)])
+        reach = 30 * max([1, *(mark for mark in signature.landmarks if mark < 1e13)])
     half = np.geomspace(0.11, reach, 24)
     steps = np.r_[-half[::-1], half]
     with np.errstate(all="ignore"):

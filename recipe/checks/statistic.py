@@ -1,5 +1,6 @@
 """Step 7: discover what a loss recovers, by minimizing it on known distributions."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -24,6 +25,8 @@ LINKS: dict[str, tuple[str, Callable[[Array], Array]]] = {
     "logit": ("sigmoid(z)", sigmoid),
     "log1p": ("expm1(z)", np.expm1),
     "softplus": ("softplus(z)", softplus),
+    "log10": ("10**(z)", lambda z: 10.0**z),
+    "probit": ("ndtr(z)", np.vectorize(lambda z: math.erfc(-z / math.sqrt(2)) / 2)),
     "softmax": ("softmax(z)", softmax),
 }
 
@@ -108,6 +111,12 @@ def _of_a_number(subject: Subject) -> Minimizer:
     signature, z = subject.signature, subject.signature.first
     bases = list(populations.skewed(signature.target))
     tried = [(base.scaled(scale), scale != 1) for scale in numbers.scales(signature) for base in bases]
+    labels = np.array([0.2, 0.4, 0.6, 0.9]) if signature.target == "fraction" else np.array([1.0, 2, 3, 7])
+    alone = optima(subject, labels)
+    link = _link(alone, labels)
+    level = _level(subject, labels[0], labels[2], alone[1]) if signature.one_number else 0.5
+    for sharp in {0.5, level} if signature.one_number and 0 < level < 1 else ():
+        tried += [(each, True) for each in populations.knife_edges((sharp,), signature.target)]
     trials = [Trial("", {"y": each.atoms}, each.weights) for each, _ in tried]
     # A learned spread can always collapse onto an atom, which `perfect` reports.
     if len(signature.free) == 1 and _unbounded(subject, trials[: len(bases)]):
@@ -119,10 +128,6 @@ def _of_a_number(subject: Subject) -> Minimizer:
         if not (rescaled and out_of_range(fit))
     ]
     found = np.array([fit.batch[z][0].mean() for _, fit in kept])
-    labels = np.array([0.2, 0.4, 0.6, 0.9]) if signature.target == "fraction" else np.array([1.0, 2, 3, 7])
-    alone = optima(subject, labels)
-    link = _link(alone, labels)
-    level = _level(subject, labels[0], labels[2], alone[1]) if signature.one_number else 0.5
     first = kept[0][0]
     shown = LINKS[link][1](found[0]) if link != "other" else found[0]
     evidence = (
@@ -169,7 +174,7 @@ def _flip(subject: Subject, middle: float, rising: bool) -> float:
         chances = np.linspace(low, high, 18)
         above = np.r_[(_binary_outputs(subject, chances[1:-1]) > middle + 1e-9) == rising, True]
         low, high = chances[above.argmax()], chances[above.argmax() + 1]
-    return float(np.round((low + high) / 2, 5))
+    return float(np.round((low + high) / 2, 6))
 
 
 def _of_yes_or_no(subject: Subject) -> Minimizer:
@@ -182,7 +187,8 @@ def _of_yes_or_no(subject: Subject) -> Minimizer:
         return Minimizer(
             "probability", link, threshold=0.5, evidence="It is proper on probabilities from 0.001 to 0.999."
         )
-    steps = np.diff(np.clip(found, -25, 25))
+    ends = _binary_outputs(subject, np.array([1e-5, 1 - 1e-5]))
+    steps = np.diff(np.clip(found if np.ptp(found) > 1e-6 else ends, -25, 25))
     moves = np.abs(steps) > 1e-6
     if not moves.any() or np.ptp(np.sign(steps[moves])):
         return Minimizer(
@@ -190,7 +196,7 @@ def _of_yes_or_no(subject: Subject) -> Minimizer:
             "other",
             evidence=f"True probabilities {figures(chances[1:7])} give outputs {figures(found[1:7])}.",
         )
-    as_share = found.min() >= -1e-9 and found.max() <= 1 + 1e-9
+    as_share = ends.min() >= -1e-9 and ends.max() <= 1 + 1e-9
     threshold = _flip(subject, 0.5 * as_share, bool(steps[moves][0] > 0))
     if moves.sum() <= 2 or not subject.has_gradient:
         return Minimizer(

@@ -205,8 +205,12 @@ def out_of_range(fit: Fit) -> bool:
     """The loss overflows here, or underflows until no row pulls."""
     if np.isnan(fit.table).any():
         return True
-    values, slopes = fit.subject.value_and_gradient(fit.batch)
-    return not np.isfinite(values).all() or np.abs(flatten(fit.subject.signature, slopes)).max() < 1e-200
+    signature, z = fit.subject.signature, fit.subject.signature.first
+    # At an exact fit no row pulls either, but they do right beside it.
+    beside = [fit.batch | {z: fit.batch[z] + side * (1 + np.abs(fit.batch[z]) / 100)} for side in (0, 1, -1)]
+    results = [fit.subject.value_and_gradient(batch) for batch in beside]
+    pulls = max(np.abs(flatten(signature, slopes)).max() for _, slopes in results)
+    return not np.isfinite(results[0][0]).all() or pulls < 1e-200
 
 
 def complaints(subject: Subject, trials: Sequence[Trial]) -> list[tuple[Trial, str]]:

@@ -76,7 +76,13 @@ def read(question: Question, raw: object, answers: Mapping[str, Any]) -> Any:
             raise InputError(f"`{key}` has no safe default, so it needs an answer.", question.ask_as)
         return NOT_SURE
     if question.number:
-        return question.number.read(key, raw)
+        number = question.number.read(key, raw)
+        if key == "tolerance" and answers.get("errors") == "percent" and number >= 1:
+            raise InputError(
+                "With `errors: percent`, `tolerance` is a share.",
+                f"Write it as {number:g}% or {number / 100:g}.",
+            )
+        return number
     if question.text:
         if not isinstance(raw, str) or not raw.strip():
             raise InputError(f"`{key}` must be text, such as `{question.example}`.")

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 
 from recipe.catalogue.forms import form_named
@@ -14,7 +14,9 @@ from recipe.design.matching import Candidate
 from recipe.design.measuring import measure
 from recipe.design.model import Design, Insisted, Named, Term
 from recipe.errors import InputError, NothingFitsError
+from recipe.formula.rewrite import standalone
 from recipe.loss.definition import Loss
+from recipe.targets.structures import TARGETS
 
 _MOST_ALTERNATIVES = 12
 
@@ -101,6 +103,8 @@ def remedy(problem: Problem, failing: str, minimizer: Finding) -> str | None:
         if winner.name != failing
         else "Leave out `params`, so that they follow from the answers"
     )
+    if failing == constructing.OWN:
+        use += ", or say with `loss.predict` how its outputs are read"
     recovered = re.search(r"recovers the (mean|median),", minimizer.headline)
     return (
         f"{use}, or change `goal` to {recovered[1]}."
@@ -119,8 +123,20 @@ def _named(named: Named, problem: Problem) -> Candidate:
             form = constructing.own_formula(
                 str(named.formula), answers["target"], named.params, answers.get("class_count")
             )
+        if named.predict:
+            # For classes it may give probabilities, which the goal's own rule then turns into a call.
+            classes = TARGETS[form.target].family in ("binary", "classes", "flags")
+            decides = bool(re.search("[<>]|argm", named.predict))
+            gives = (
+                "probability"
+                if classes and not decides
+                else "quantile"
+                if "cost_under" in answers
+                else answers["goal"]
+            )
+            form = replace(form, predicts={gives: standalone(named.predict, form.parts["loss"])})
         found = matching.candidate(form, answers, named.params)
-        _ = found.loss.graph
+        _ = found.loss.graph, found.loss.prediction
     except InputError as error:
         raise error.at("loss", "use" if named.use else "formula") from None
     return found

@@ -55,13 +55,17 @@ def own_formula(formula: str, target: str, params: Mapping[str, Any], size: int 
         form = replace(
             form, params={name: spec for name, spec in known.form.params.items() if name not in known.params}
         )
-    elif family in ("binary", "classes", "flags") and link != "identity":
+    elif family in ("binary", "classes", "flags") and link not in LINKS:
         vector = bool(subject.signature.outputs[subject.signature.first]) and family != "flags"
         plain = family == "classes" and not vector
         predicts = {"other": "z1"} if plain else {"probability": "softmax(z1)" if vector else "sigmoid(z1)"}
     else:
         undo = LINKS.get(link or "", LINKS["identity"])[0].replace("(z)", "(z1)")
         predicts = {_TAKES_A_RULE.get(found.statistic, found.statistic): "z1" if undo == "z" else undo}
+    if found.statistic in ("distorted_probability", "decision") and (not known or known.params):
+        # Any costs are already in the loss, so a decision rule on top would count them twice.
+        call = "argmax(z1)" if family == "classes" else "z1 > 0"
+        predicts |= dict.fromkeys(("label", "cost", "balanced"), call)
     told = f"It is {known.words}." if known else "No catalogue entry matches it."
     return replace(
         form,
@@ -144,7 +148,7 @@ def cost_as_loss(problem: Problem) -> Loss | None:
     return None
 
 
-def _number(value: float, about: str) -> Parameter:
+def _number(value: Any, about: str) -> Parameter:
     return Parameter.model_validate({"default": value, "about": about, "above": 0})
 
 
@@ -158,8 +162,12 @@ def from_cost(problem: Problem) -> Iterator[Candidate]:
         bare(cost.formula, cost.target, "your_cost"),
         predicts={"cost": "z"},
         origin="decision",
+        traits=frozenset({"any_scale"}),
         minimizer="the action with the lowest expected cost",
-        params={name: _number(answers[name], "From your answers.") for name in cost.params},
+        params={
+            name: _number(value, f"From your answers{', in logs' * ('errors' in special)}.")
+            for name, value in cost.params.items()
+        },
         output="One number, with no activation.",
         assumptions=("The cost that you stated is the whole cost.",),
     )

@@ -1,7 +1,9 @@
 """What the answers demand of any loss."""
 
+import math
 from typing import Any
 
+from recipe.catalogue.numbers import tidy
 from recipe.catalogue.questions import origins, questions
 from recipe.checks.expectations import Expectations
 from recipe.design.answers import Problem
@@ -14,7 +16,10 @@ def true_cost(problem: Problem) -> tuple[str | None, dict[str, Any]]:
     cost = problem.answers.get("cost_formula") or (shape and shape.cost)
     if not cost:
         return None, {}
-    return cost, {name: problem.answers[name] for name in parse(cost).free_names if name in problem.answers}
+    params = {name: problem.answers[name] for name in parse(cost).free_names if name in problem.answers}
+    if "tolerance" in params and problem.answers["errors"] == "percent":  # Percent is measured in logs.
+        params["tolerance"] = tidy(math.log1p(params["tolerance"]))
+    return cost, params
 
 
 def _goal(answers: dict[str, Any]) -> tuple[str, tuple[float, ...]]:

@@ -31,12 +31,15 @@ class Named(WithParams):
     use: str | None = Field(None, description="A loss from `recipe list`, with any modifiers after `+`.")
     formula: str | None = Field(None, description="Your own formula in y and z.")
     params: dict[str, Any] = {}
+    predict: str | None = Field(None, description="How your formula's outputs become the prediction.")
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:
         sources = [name for name in ("use", "formula", "terms") if getattr(self, name, None)]
         if len(sources) > 1:
             raise ValueError(f"has both `{sources[0]}` and `{sources[1]}`. Keep one")
+        if self.predict and not self.formula:
+            raise ValueError("has `predict`, which goes only with `formula`")
         if not sources and not hasattr(self, "terms"):
             raise ValueError("needs `use` or `formula`")
         return self

@@ -49,6 +49,14 @@ class _Layout:
             name for name in loss.data_dims if name != "y" and not (self.lists and name == "mask")
         ]
         self.columns += ["group"] * self.lists
+        self.is_number = signature.family == "number" and not self.vector
+        # Where the labels decide how many outputs there are: the largest label, and the count.
+        self.largest = self.counted_as = ""
+        if self.vector and (signature.family == "classes" or "ceil(y)" in loss.formula):
+            spare = int(signature.family == "classes" and self.width == signature.size)
+            self.largest = f"raw.shape[1]{' - 1' * spare}"
+            if not any(isinstance(value, list) for value in loss.params.values()):
+                self.counted_as = f"int(np.ceil(np.max(y))){' + 1' * spare}"
         self.shifts_freely = self.lists or signature.coupled
 
     def unpack(self, names: list[str]) -> list[str]:
@@ -79,7 +87,11 @@ def _core(loss: Loss, layout: _Layout) -> list[str]:
     ]
     steps, results = body(NUMPY, loss, roots, loss.graph.names)
     columns = "".join(f", {name}: np.ndarray" for name in layout.columns)
-    lines = [*layout.unpack(reads(loss, roots)), *steps, f"grad = {layout.pack(results[:count])}"]
+    guard = [
+        f"if np.min(y) < 0 or np.max(y) > {layout.largest}:",
+        '    raise ValueError(f"A label is out of range for {raw.shape[1]} outputs.")',
+    ] * bool(layout.largest)
+    lines = [*guard, *layout.unpack(reads(loss, roots)), *steps, f"grad = {layout.pack(results[:count])}"]
     lines += [f"exact = {layout.pack(results[count : 2 * count])}"] if "exact" in hessian.code else []
     lines += [f"values = {results[-1]}"] * ("values" in hessian.code)
     weights = (
@@ -125,13 +137,20 @@ def _start(layout: _Layout, columns: str) -> str:
             "    return np.zeros(1)"
         )
     passed = "".join(f", np.asarray({name})[rows]" for name in layout.columns)
-    width = f", outputs: int = {layout.width}" * layout.vector
+    width = ", outputs: int | None = None" * bool(layout.counted_as)
+    size = f"outputs or {layout.counted_as}" if layout.counted_as else layout.width
+    guesses = ""
+    if layout.is_number:
+        guesses = """
+    middle = float(np.median(y))
+    guesses = [np.r_[guess, start[1:]] for guess in (0, middle, np.log(abs(middle) + 1e-9))]
+    start = guesses[np.nanargmin([loss(_offsets(guess, len(rows)), *data) for guess in guesses])]"""
     return f'''{header}{width}) -> np.ndarray:
     """The best constant output. Keep it with the model: `predict` needs it."""
     rows = np.random.default_rng(0).permutation(len(y))[:50_000]
     weights = None if sample_weight is None else np.asarray(sample_weight)[rows]
     data = np.asarray(y, float)[rows]{passed}, weights
-    start = np.zeros({"outputs" if layout.vector else layout.width})
+    start = np.zeros({size}){guesses}
 
     def slope(output: int, value: float) -> float:
         start[output] = value
@@ -173,7 +192,8 @@ _XGBOOST = {
 Or through scikit-learn's interface:
 
     model = xgb.XGBRegressor(objective=sklearn_objective(startCOLS), **settings(train, start))
-    model.fit(X, y)""",
+    model.fit(X, y)
+    predictions = predict(raw_scores(model, X_new), start)  # Not model.predict, which lacks the start.""",
 }
 _LIGHTGBM = {
     "alias": "lgb",
@@ -193,7 +213,8 @@ _LIGHTGBM = {
 Or through scikit-learn's interface:
 
     model = lgb.LGBMRegressor(objective=sklearn_objective(startCOLS), **settings(train, start))
-    model.fit(X, y)""",
+    model.fit(X, y)
+    predictions = predict(raw_scores(model, X_new), start)  # Not model.predict, which lacks the start.""",
 }
 
 
@@ -222,7 +243,7 @@ def _interfaces(layout: _Layout, words: dict[str, str], columns: str) -> list[st
     """Parameters that a custom objective needs. Those that are compared with the Hessian follow its size."""
     y = data.get_label()
     hess = derivatives(_offsets(start, len(y)), np.asarray(y){stored})[1]
-    typical = float(hess.mean(axis=0).min())
+    typical = float(np.median(hess, axis=0).min())
     return {{{words["settings"]}{wide}}}''',
         f'''def sklearn_objective(start: np.ndarray{columns}) -> Callable[..., Pair]:
     """For the scikit-learn interface, which passes row weights only to a function with three parameters."""
@@ -266,8 +287,14 @@ def module(loss: Loss, library: str, about: About) -> str:
         raise InputError(f"Trees cannot train `{loss.name}`: {why}.", "Export it to torch, jax or keras.")
     layout, words = _Layout(loss), _XGBOOST if library == "xgboost" else _LIGHTGBM
     columns = "".join(f", {name}: np.ndarray" for name in layout.columns)
+    core = _core(loss, layout)
     shaped = "np.reshape(raw, (rows, -1))" if layout.width > 1 else "np.reshape(raw, rows)"
     helpers = [
+        '''def _lower_quartile(grad: np.ndarray) -> np.ndarray:
+    """Of the slopes' sizes, from a sample of the rows."""
+    sizes = np.sort(np.abs(grad[:: len(grad) // 2000 + 1]), axis=0)
+    return sizes[len(sizes) // 4]'''
+        * ("_lower_quartile(" in "".join(core)),
         f"def _scores(raw: np.ndarray, rows: int) -> np.ndarray:\n    return {shaped}",
         "def _offsets(start: np.ndarray, rows: int) -> np.ndarray:\n"
         "    return _scores(np.tile(start, (rows, 1)), rows)",
@@ -287,7 +314,7 @@ def module(loss: Loss, library: str, about: About) -> str:
         usage += f"\n\nThe library also has this loss built in, which needs none of this file: {native}"
     blocks = [
         "Pair = tuple[np.ndarray, np.ndarray]",
-        *_core(loss, layout),
+        *core,
         _start(layout, columns),
         *_interfaces(layout, words, columns),
         _predict(loss, layout),

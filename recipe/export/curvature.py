@@ -57,6 +57,15 @@ def _floor_is_zero(loss: Loss) -> bool:
     )
 
 
+def _weighs_labels_unevenly(loss: Loss) -> bool:
+    """The same miss pulls harder on some labels than on others, as a percentage does."""
+    subject = subject_of(loss)
+    labels = np.array(typical_labels(subject.signature))
+    missed = first_output(subject.signature, optima(subject, labels)[None] + 0.1)
+    first, second = along(subject, complete(subject.signature, len(labels), {"y": labels}), missed)[1][0]
+    return not np.allclose(first, second, 0.01)
+
+
 def choose(loss: Loss, second: list[Node] | None) -> Curvature:
     signature = loss.signature
     with np.errstate(all="ignore"):
@@ -69,11 +78,14 @@ def choose(loss: Loss, second: list[Node] | None) -> Curvature:
             and not signature.coupled
             and _floor_is_zero(loss)
         ):
+            slopes = "np.mean(grad**2, axis=0)"
+            if _weighs_labels_unevenly(loss):
+                slopes = "(grad**2 + _lower_quartile(grad) ** 2)"
             spread = "values[:, None] / grad.shape[1]" if vector else "values"
             return Curvature(
                 "The true Hessian is not always positive. Squared slope over loss stands in, for\n"
                 "    steps the size of a typical miss, whatever the target's units.",
-                f"np.mean(grad**2, axis=0) / ({spread} + np.mean({spread}) + 1e-30)",
+                f"{slopes} / ({spread} + np.mean({spread}) + 1e-30)",
             )
     if signature.family == "classes" and signature.outputs[signature.first] == (signature.size,):
         return Curvature(

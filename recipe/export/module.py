@@ -3,12 +3,13 @@
 import re
 import textwrap
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from recipe.export.guarding import guarded
 from recipe.export.printing import Printer, constant_name, literal
 from recipe.export.spellings import Dialect
 from recipe.formula.graph import Node, ordered
+from recipe.formula.rewrite import inline
 from recipe.loss.definition import ROWS, Loss
 from recipe.targets.structures import COLUMNS, Dims, target_named
 
@@ -89,6 +90,17 @@ def reads(loss: Loss, roots: Sequence[Node]) -> list[str]:
 def arguments(loss: Loss) -> list[str]:
     """Outputs, then `y` and other data, then learned parameters. The mask is optional, so it is last."""
     return sorted([*loss.output_dims, *loss.data_dims, *loss.learned], key=lambda name: name == "mask")
+
+
+def with_label_guard(loss: Loss) -> Loss:
+    """A class out of range makes the loss infinite. It could otherwise cost nothing, and go unnoticed."""
+    signature = loss.signature
+    vectors = [(name, shape[0]) for name, shape in signature.free.items() if len(shape) == 1]
+    if signature.family != "classes" or signature.data.get("y") != () or not vectors:
+        return loss
+    name, width = vectors[0]
+    guard = f"where((y >= 0) & (y {'<' if width == signature.size else '<='} length({name})), loss(), inf)"
+    return replace(loss, formula=inline(guard, {"loss": loss.formula}), outputs=loss.output_dims, label=())
 
 
 def assemble(

@@ -66,7 +66,7 @@ _SPELLINGS = {
     "float": "(y > z)",
     "int": "(y > z)",
 }
-_TARGET = re.compile(r"(y_?)?(true|truth|targets?|labels?|actual|obs)|t", re.IGNORECASE)
+TARGET_NAME = re.compile(r"(y_?)?(true|truth|targets?|labels?|actual|obs)|t", re.IGNORECASE)
 _OUTPUT = re.compile(r"(y_?)?(hat|preds?|predict(ed|ions?)|outputs?|logits?|scores?)|ŷ", re.IGNORECASE)
 
 
@@ -120,8 +120,8 @@ def for_function(name: str, variables: Collection[str]) -> str:
 
 def for_variable(name: str, variables: Collection[str]) -> str:
     """For a name that is neither an input nor a parameter of a loss."""
-    if _TARGET.fullmatch(name) or _OUTPUT.fullmatch(name):
-        meant = "y" if _TARGET.fullmatch(name) else "z"
+    if TARGET_NAME.fullmatch(name) or _OUTPUT.fullmatch(name):
+        meant = "y" if TARGET_NAME.fullmatch(name) else "z"
         return f"Write `{meant}` for it: the target is `y` and the model's raw output is `z`."
     if name == "e":
         return "Write a power of e as `exp(x)`."

@@ -180,6 +180,25 @@ def symmetric(target: str) -> Population:
     return points("symmetric values", center + np.array([-7, -3, -1, 0, 1, 3, 7]), [1, 3, 5, 7, 5, 3, 1])
 
 
+def finely_symmetric(target: str) -> Population:
+    """No atom is heavy enough to hide a small bias."""
+    offsets = np.arange(-80, 81)
+    return points("symmetric values", offsets + (-5 if target == "real" else 82), 82 - np.abs(offsets))
+
+
+def knife_edges(levels: tuple[float, ...], target: str) -> list[Population]:
+    """Only quantiles at very nearly these levels land on the light atoms, however far apart they lie."""
+    sharp = np.unique(levels)
+    gaps = np.minimum(sharp, 1 - sharp) * (0.002 if len(sharp) == 1 else 0.05)
+    gaps = np.minimum(gaps, np.diff(sharp).min(initial=1) / 3)
+    weights = np.diff(np.r_[0, np.c_[sharp - gaps, sharp + gaps].ravel(), 1])
+    spacings = [np.arange(1.0, len(weights) + 1), *[np.array([1.0, 30, 1000])] * (len(sharp) == 1)]
+    return [
+        points(f"{len(weights)} values", atoms / (1.25 * atoms[-1] if target == "fraction" else 1), weights)
+        for atoms in spacings
+    ]
+
+
 def family(spread: str, target: str, exposure: float = 1) -> list[Population]:
     """Members of the family that an answer to `spread` names."""
     match spread:

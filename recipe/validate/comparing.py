@@ -14,7 +14,7 @@ from recipe.loss.definition import Loss
 from recipe.loss.evaluator import Evaluator
 from recipe.validate import scoring
 from recipe.validate.dataset import Dataset
-from recipe.validate.diagnostics import calibration, diagnostic
+from recipe.validate.diagnostics import calibration, coverage_gap, diagnostic
 from recipe.validate.fitting import Model, fit
 
 FOLDS = 5
@@ -181,6 +181,7 @@ def compare(
     for name, column in tested.predictions.items():
         results[f"column {name}"] = (_as_asked(name, column, shape, tested, expected),) * 2, True
     results[BASELINE] = _constant(Evaluator(own), part, measure), True
+    notes += filter(None, [coverage_gap(results[own.name][0][1], tested, own.target, expected)])
     scores: list[Score] = []
     first = measure.of(results[own.name][0][0], tested)
     for name, ((scored, predicted), means_it) in results.items():

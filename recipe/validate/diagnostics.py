@@ -3,7 +3,7 @@
 import numpy as np
 
 from recipe.checks.expectations import Expectations
-from recipe.checks.findings import figure
+from recipe.checks.findings import Finding, figure
 from recipe.checks.scenarios.numbers import PARTIAL
 from recipe.formula.kernels import Array
 from recipe.targets.samples import one_hot
@@ -26,6 +26,27 @@ def calibration(
         for a, b, n in zip(said, seen, sizes, strict=True)
         if n
     ]
+
+
+def coverage_gap(predicted: Array, dataset: Dataset, target: str, expected: Expectations) -> Finding | None:
+    """Quantiles that held-out labels fall below more or less often than chance and ties explain."""
+    if (
+        expected.goal not in ("median", "quantile", "quantiles", "interval")
+        or expected.observed in PARTIAL
+        or dataset.classes
+    ):
+        return None
+    y, weights = observed_rates(dataset, target)[0], row_weights(dataset, expected)
+    slack = 1e-6 * np.abs(y).mean() + (target == "count")
+    for level, column in zip(expected.levels or (0.5,), predicted.reshape(len(y), -1).T, strict=True):
+        low, high = (float(np.average(y <= column + side * slack, weights=weights)) for side in (-1, 1))
+        room = max(2.576 * np.sqrt(level * (1 - level) / len(y)), 0.03)
+        if not low - room <= level <= high + room:
+            told = "The future may differ from the past, or a linear model may be too simple."
+            return Finding(
+                "coverage", "limit", f"the {level:.3g} quantile covers {high:.1%} of held-out labels\n{told}"
+            )
+    return None
 
 
 def diagnostic(predicted: Array, dataset: Dataset, target: str, expected: Expectations, score: float) -> str:

@@ -13,6 +13,7 @@ from recipe.checks.scenarios.numbers import PARTIAL
 from recipe.errors import InputError
 from recipe.formula.evaluate import calculate
 from recipe.formula.kernels import Array
+from recipe.formula.rewrite import inline
 from recipe.loss.definition import Loss
 from recipe.loss.evaluator import Evaluator
 from recipe.targets.samples import one_hot
@@ -129,27 +130,14 @@ def full_likelihood(loss: Loss) -> Evaluator | None:
         form = form_of(objective, loss.target)
     except InputError:
         return None
-    if "nll" in form.parts:
-        form = replace(form, parts=form.parts | {"loss": form.parts["nll"]})
-    elif form.density and not modifiers:
-        return Evaluator(
-            loss
-            if "event" in loss.data_dims
-            else replace(
-                loss,
-                formula="\n".join([*form.density.split("\n")[:-1], f"-({form.density.split(chr(10))[-1]})"]),
-                outputs=loss.output_dims,
-            )
-        )
-    else:
-        return None
+    if "nll" not in form.parts:
+        if not form.density or modifiers:
+            return None
+        own = loss.formula if form.origin == "likelihood" else inline("-density()", {"density": form.density})
+        return Evaluator(replace(loss, formula=own, outputs=loss.output_dims))
+    form = replace(form, parts=form.parts | {"loss": form.parts["nll"]})
     for modifier in modifiers:
-        if (
-            "interval" in modifier.id
-            or modifier.formula is None
-            or modifier.is_likelihood
-            or "log_" in modifier.formula
-        ):
+        if "weight" not in modifier.id:  # Scoring weights the rows itself.
             form = modify(form, modifier)
     params = {name: value for name, value in loss.params.items() if name in form.params}
     return Evaluator(replace(bind(form, params, {}), size=loss.size))

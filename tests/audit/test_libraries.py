@@ -195,3 +195,52 @@ def test_the_assertion_for_pytest():
     api.assert_loss(F.mse_loss, "squared_error")
     with pytest.raises(AssertionError, match=r"a factor of 0\.5"):
         api.assert_loss(L.l2_loss, "squared_error", exact=True)
+
+
+def global_maximum(z, y):
+    shifted = z - z.max()
+    return (shifted.exp().sum(1).log() - shifted.gather(1, y[:, None])[:, 0]).mean()
+
+
+def chunked(z, y):
+    return torch.stack([F.mse_loss(*pair) for pair in zip(z.split(128), y.split(128), strict=True)]).mean()
+
+
+@pytest.mark.parametrize(
+    ("function", "intended", "check", "says"),
+    [
+        (chunked, "squared_error", "agreement", "1,031 rows"),
+        (lambda z, y: F.binary_cross_entropy_with_logits(z.squeeze(), y), "logistic", "batching", "one row"),
+        (global_maximum, "cross_entropy", "batching", "own maximum"),
+        (
+            lambda y_true, y_pred: torch.mean(y_true.exp() - y_pred * y_true),
+            "poisson",
+            "agreement",
+            "target first",
+        ),
+    ],
+)
+def test_faults_that_need_an_unusual_call(function, intended, check, says):
+    assert says in failed(function, intended)[check]
+
+
+@pytest.mark.parametrize(
+    ("function", "intended"),
+    [
+        (lambda z, y: (F.mse_loss(z, y), {"n": len(z)}), "squared_error"),
+        (lambda z, y: {"loss": F.mse_loss(z, y)}, "squared_error"),
+        (lambda y_true, y_pred: F.mse_loss(y_pred, y_true), "squared_error"),
+        (lambda z, y, w: (w * (z - y) ** 2).sum() / w.sum(), "squared_error+row_weights"),
+        (
+            lambda z, y: F.cross_entropy(z, y, 1 / z.new_tensor([0.9, 0.05, 0.05])),
+            "cross_entropy+class_weights",
+        ),
+    ],
+)
+def test_other_sound_conventions(function, intended):
+    assert failed(function, intended, target="multiclass" if "class" in intended else None) == {}
+
+
+def test_a_positive_but_wrong_hessian_is_a_limit():
+    findings = api.audit(lambda z, y: (np.exp(z) - y, np.exp(-z)), "poisson").findings
+    assert {found.check: found.status for found in findings}["hessian"] == "limit"

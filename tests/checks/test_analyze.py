@@ -7,6 +7,13 @@ from tests.support import cases
 
 ROWS = cases("formulas.yaml")
 MORE = [
+    {"formula": "2 * abs(y - z) / (abs(y) + abs(z))", "target": "positive", "statistic": "other"},
+    {"formula": "min((y - z)**2, 1e6)", "target": "real", "convex": False},
+    {
+        "formula": "1000 * y * max(0, 1 - z) + (1 - y) * max(0, 1 + z)",
+        "target": "binary",
+        "statistic": "decision",
+    },
     {"formula": "(y - 2 * z)**2", "target": "real", "statistic": "other"},
     {"formula": "(y - z - 1)**2", "target": "real", "statistic": "other"},
     {"formula": "(y - exp(z))**2", "target": "positive", "statistic": "mean", "link": "log"},
@@ -164,6 +171,7 @@ def test_any_generalized_pinball_loss_recovers_its_quantile(weights, level, uppe
         ("log(1 + exp(z)) - y * z", "binary", {"numerically unstable"}),
         ("-sum(y / log2(1 + rank(z)))", "ranking", {"flat", "combinatorial"}),
         ("(y - z)**2", "real", set()),
+        ("sin(y - z)**2", "angle", set()),
     ],
 )
 def test_it_names_what_breaks(formula, target, breaks):

@@ -14,7 +14,25 @@ from tests.support import failures, tried
 
 MEAN = {"target": "real", "goal": "mean"}
 CHANCE = {"target": "binary", "goal": "probability"}
+ROBUST_MEDIAN = {"target": "real", "goal": "median", "extremes": "errors"}
+COSTS = {"target": "binary", "goal": "cost", "cost_miss": 10}
 BROKEN = [
+    ("minimizer", ROBUST_MEDIAN, {"use": "pinball", "params": {"level": 0.55}}),
+    ("minimizer", ROBUST_MEDIAN | {"target": "positive"}, {"use": "mape"}),
+    ("minimizer", ROBUST_MEDIAN, {"formula": "abs(y - softplus(z))"}),
+    ("minimizer", {"target": "count", "goal": "mean"}, {"formula": "(min(y, 100) - z)**2"}),
+    ("minimizer", {"target": "positive", "goal": "median"}, {"formula": "abs(y - z) / (y + abs(z))"}),
+    (
+        "minimizer",
+        {"target": "real", "goal": "interval", "coverage": 0.999},
+        {"use": "interval_score", "params": {"coverage": 0.99}},
+    ),
+    (
+        "minimizer",
+        {"target": "real", "goal": "quantiles", "levels": [0.5, 0.95]},
+        {"use": "multi_quantile", "params": {"levels": [0.5, 0.94]}},
+    ),
+    ("minimizer", COSTS, {"formula": "5 * y * softplus(-z) + (1 - y) * softplus(z)"}),
     ("minimizer", MEAN, {"use": "absolute_error"}),
     ("minimizer", CHANCE, {"use": "hinge"}),
     (
@@ -91,6 +109,19 @@ def test_huber_is_not_the_mean_at_any_delta(target, delta):
         (MEAN | {"extremes": "errors"}, {"use": "huber"}),
         (MEAN | {"extremes": "errors"}, {"use": "huber", "params": {"delta": 250}}),
         (CHANCE, {"use": "brier"}),
+        (CHANCE, {"formula": "-log_ndtr((2 * y - 1) * z)"}),
+        (COSTS, {"formula": "10 * y * softplus(-z) + (1 - y) * softplus(z)"}),
+        (COSTS, {"formula": "10 * y * max(0, 1 - z) + (1 - y) * max(0, 1 + z)"}),
+        (COSTS, {"formula": "softplus(3 * z) - 3 * y * z", "predict": "sigmoid(3 * z)"}),
+        (
+            {"target": "angle", "goal": "mean"},
+            {"formula": "(z1 - cos(y))**2 + (z2 - sin(y))**2", "predict": "atan2(z2, z1)"},
+        ),
+        ({"target": "positive", "goal": "mean"}, {"formula": "(y - softplus(z))**2"}),
+        ({"target": "positive", "goal": "median"}, {"formula": "abs(log10(y) - z)"}),
+        ({"target": "positive", "goal": "ratio", "extremes": "errors"}, {}),
+        ({"target": "real", "goal": "interval", "coverage": 0.999}, {}),
+        ({"target": "real", "goal": "quantiles", "levels": [0.01, 0.1, 0.5, 0.51, 0.9, 0.99]}, {}),
         (CHANCE, {"use": "squared_error"}),
         (MEAN, {"use": "gaussian_nll"}),
         (MEAN, {"formula": "z**2 - 2 * y * z"}),
@@ -125,3 +156,9 @@ def test_a_correct_standard_choice_passes(answers, loss):
 )
 def test_the_known_traps_are_shown_in_numbers(answers, loss, numbers):
     assert numbers in tried(answers, **loss)["minimizer"].message
+
+
+def test_multiclass_hinge_ties_without_a_majority():
+    assert (
+        "tie" in tried({"target": "multiclass", "goal": "label"}, use="multiclass_hinge")["minimizer"].message
+    )

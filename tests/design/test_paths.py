@@ -10,7 +10,7 @@ from recipe.catalogue.questions import origins
 from recipe.cli.wizard.asking import Interview
 from recipe.design import choosing, matching
 from recipe.design.answers import NOT_SURE, read, resolve
-from recipe.errors import NothingFitsError
+from recipe.errors import InputError, NothingFitsError
 from recipe.targets.structures import TARGETS
 
 
@@ -24,6 +24,7 @@ def paths(given):
     if not values:
         own_order = question.key == "cost_formula" and answers["target"] == "ranking"
         values = ["-max(where(y > 1, 1 / rank(z), 0))" if own_order else question.example]
+        values = ["10%"] if question.key == "tolerance" and answers["errors"] == "percent" else values
         values += [NOT_SURE] * (not question.required.holds(answers))
     for value in values:
         yield from paths(given | {question.key: read(question, value, answers)})
@@ -100,3 +101,12 @@ def test_real_extremes_and_imbalance_do_not_override_the_goal():
     )
     rare = api.new({"target": "binary", "goal": "probability", "rare_share": 0.001}).outcome.design
     assert rare.name == "binary_cross_entropy"
+
+
+def test_a_tolerance_in_percent_is_a_window_in_logs():
+    answers = {"target": "positive", "goal": "cost", "errors": "percent"}
+    assert api.new(answers | {"tolerance": "10%"}).outcome.design.params["tolerance"] == pytest.approx(
+        0.09531018
+    )
+    with pytest.raises(InputError, match="10%"):
+        api.new(answers | {"tolerance": 10})

@@ -117,3 +117,9 @@ def test_only_an_earlier_export_is_overwritten(cli):
 def test_a_stale_spec_is_not_exported(cli):
     Path("a.yaml").write_text("answers: {target: real, goal: mean}\n")
     assert "recipe run a.yaml" in cli("export", "a.yaml", "--to", "torch").err
+
+
+def test_a_class_out_of_range_does_not_pass_unnoticed():
+    assert exported("cumulative_link", "torch").Loss(5)(torch.zeros(2), torch.tensor([1, 5])).isinf()
+    with pytest.raises(ValueError, match="out of range"):
+        exported("cross_entropy", "xgboost").derivatives(np.zeros((2, 4)), np.array([0, 4]))

@@ -128,7 +128,7 @@ def test_multiclass(library):
     logits = np.c_[2 * signal, -signal, x[:, 4]]
     y = (logits + rng.gumbel(size=logits.shape)).argmax(axis=1)
     module = exported("cross_entropy", library)
-    start = module.starting_score(y[TRAIN], outputs=3)
+    start = module.starting_score(y[TRAIN])
     train, valid = (module.dataset(x[part], y[part], start) for part in (TRAIN, VALID))
     model = boost(library, module.settings(train, start), train, valid, module)
     ours = module.predict(module.raw_scores(model, x[TEST]), start)
@@ -272,3 +272,14 @@ def test_a_spec_exports_its_decision_rule(tmp_path):
     api.new({"target": "binary", "goal": "cost", "cost_miss": 9}).save(tmp_path / "a.yaml")
     predict = exported(tmp_path / "a.yaml", "numpy").predict
     assert list(predict(np.log(np.array([0.09 / 0.91, 0.11 / 0.89])))) == [0, 1]
+
+
+@pytest.mark.parametrize(("name", "allowed"), [("tukey", 0.6), ("mape", 0.6)])
+@pytest.mark.parametrize("library", LIBRARIES)
+def test_flat_and_unevenly_scaled_losses_train(library, name, allowed):
+    rng, x, signal = features()
+    noisy = signal + 0.2 * rng.normal(size=len(x))
+    y = 20 + 3 * noisy if name == "tukey" else 100 * np.exp(noisy)
+    module = exported(name, library)
+    scores, start = with_export(module, library, x, y)
+    assert module.loss(scores + start, y[TEST]) < allowed * module.loss(0 * scores + start, y[TEST])

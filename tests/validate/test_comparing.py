@@ -260,3 +260,10 @@ def test_missing_values_are_counted(read):
 def test_a_column_suggests_its_target(tmp_path, y, target):
     pd.DataFrame({"y": y}).to_csv(tmp_path / "a.csv", index=False)
     assert api.suggest_answers(tmp_path / "a.csv", "y").answers["target"] == target
+
+
+def test_missed_coverage_is_a_finding(validate):
+    table = {"x": X, "t": np.arange(ROWS), "y": X + NOISE + np.arange(ROWS) / 100}
+    for options, reported in (({"time": "t"}, True), ({}, False)):
+        result = validate({"target": "real", "goal": "quantile", "level": 0.9}, table, **options)
+        assert any(found.check == "coverage" for found in result.findings) == reported

@@ -169,6 +169,11 @@ def _near_boundaries(costs: Array) -> list[Array]:
     return found
 
 
+def _ties(fit: Fit) -> str | None:
+    scores = fit.batch[fit.subject.signature.first][0]
+    return f"its top scores tie, at {figures(scores)}" if np.diff(np.sort(scores))[-1] < 1e-3 else None
+
+
 def trials(signature: Signature, expected: Expectations) -> list[Trial]:
     size = signature.size
     if signature.family != "binary":
@@ -180,10 +185,13 @@ def trials(signature: Signature, expected: Expectations) -> list[Trial]:
         # A surrogate's promise may hold only where one class has a majority.
         close = "where no class has a clear majority, its best answer is not always the best call"
         lenient = expected.surrogate and expected.goal == "label"
-        return [
+        tried = [
             replace(trial_on(p, signature, expected), limit=close * bool(lenient and p.max() < 0.6))
             for p in found
         ]
+        if expected.goal == "label" and signature.outputs[signature.first] == (size,):
+            tried.append(replace(tried[1], judge=_ties, limit=close))
+        return tried
     if expected.observed == "positives_only":
         return [_positives_only(expected)]
     if expected.row_costs:

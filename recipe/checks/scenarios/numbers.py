@@ -59,15 +59,8 @@ def _at_every_scale(bases: list[Population], signature: Signature, expected: Exp
     return [
         replace(trial_on(base.scaled(scale), signature, expected), rescaled=scale != 1)
         for scale in scales(signature)
-        for base in (bases if scale == 1 else [replace(bases[-1], name="skewed values"), *bases[1:-1]])
+        for base in (bases if scale == 1 else bases[1:] or bases)
     ]
-
-
-def _knife_edge(level: float, signature: Signature) -> Population:
-    """Only a quantile within 0.2% of this level lands on the middle value."""
-    gap = 0.002 * min(level, 1 - level)
-    atoms = np.array([1.0, 2, 3]) / (4 if signature.target == "fraction" else 1)
-    return populations.points("three values", atoms, [level - gap, 2 * gap, 1 - level - gap])
 
 
 def _cost_trials(signature: Signature, expected: Expectations) -> list[Trial]:
@@ -81,8 +74,12 @@ def _cost_trials(signature: Signature, expected: Expectations) -> list[Trial]:
         found = [populations.counts(min(2 * unit, 50), 2), populations.counts(min(6 * unit, 90), 8)]
     elif signature.target == "fraction":
         found = populations.family("bounded", "fraction")
+    elif expected.percent:
+        found = [
+            replace(base, atoms=base.atoms ** (power * min(unit, 0.3))) for base in bases for power in (1, 3)
+        ]
     else:
-        found = [base.scaled(scale * (1 if expected.percent else unit)) for base in bases for scale in (1, 3)]
+        found = [base.scaled(scale * unit) for base in bases for scale in (1, 3)]
     if expected.surrogate and signature.target != "count":
         found = [population.finer() for population in found]
     strict = [trial_on(population, signature, replace(expected, surrogate=False)) for population in found]
@@ -225,15 +222,20 @@ def trials(signature: Signature, expected: Expectations, spread: str = "") -> li
     if expected.goal == "cost":
         return _cost_trials(signature, expected)
     found = _at_every_scale(list(populations.skewed(target)), signature, expected)
-    if expected.goal == "quantile":
-        found.append(trial_on(_knife_edge(expected.levels[0], signature), signature, expected))
-    if expected.extremes_are_errors and expected.goal in ("mean", "median"):
-        even = [
-            replace(
-                trial_on(populations.symmetric(target).scaled(scale), signature, expected),
-                rescaled=scale != 1,
-            )
-            for scale in scales(signature)
+    if expected.goal in ("median", "quantile", "quantiles", "interval"):
+        edges = populations.knife_edges(expected.levels or (0.5,), target)
+        found += [
+            replace(trial_on(each, signature, expected), rescaled=bool(place))
+            for place, each in enumerate(edges)
         ]
+    if expected.extremes_are_errors and expected.goal in ("mean", "median"):
+        even = _at_every_scale([populations.symmetric(target)], signature, expected)
+        # These atoms lie closer than any constant of the loss, or it could settle between two of them.
+        step = (
+            1 if target == "count" else min([1, *(mark for mark in signature.landmarks if mark > 1e-4)]) / 20
+        )
+        even.append(
+            trial_on(populations.finely_symmetric(target).scaled(step), signature, expected, assumed=True)
+        )
         return even + [replace(trial, limit=UNDER_SKEW) for trial in found]
     return found
