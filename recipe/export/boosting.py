@@ -54,7 +54,8 @@ class _Layout:
         self.largest = self.counted_as = ""
         if self.vector and (signature.family == "classes" or "ceil(y)" in loss.formula):
             spare = int(signature.family == "classes" and self.width == signature.size)
-            self.largest = f"raw.shape[1]{' - 1' * spare}"
+            if signature.family == "classes":  # A lifetime may outlast the last period.
+                self.largest = f"raw.shape[1]{' - 1' * spare}"
             if not any(isinstance(value, list) for value in loss.params.values()):
                 self.counted_as = f"int(np.ceil(np.max(y))){' + 1' * spare}"
         self.shifts_freely = self.lists or signature.coupled

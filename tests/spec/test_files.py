@@ -217,3 +217,8 @@ def test_check_measures_the_stored_formula_and_not_the_catalogue(cli, monkeypatc
     cli("run", path)
     monkeypatch.setattr("recipe.catalogue.library.objectives", dict)
     assert cli("check", path).code == 0
+
+
+def test_specs_of_version_1_still_open_whole(cli):
+    """These files are never regenerated."""
+    assert cli("check", ROOT / "tests/cases/version_1").code == 0
