@@ -30,7 +30,6 @@ design:
   assumptions:
     - Each side's cost grows in proportion to the miss.
   breaks:
-    - Quantiles do not add up. The sum of daily 0.9 quantiles is not the 0.9 quantile of the week.
     - A level near 0 or 1 is learned from the few rows beyond it.
     - 'Quantiles do not add up: a sum of daily predictions is not that quantile of the week''s total.'
     - Its gradient is right, but it has a kink.
@@ -70,4 +69,4 @@ design:
       expects: It is finite and accurate out to ±10,000, in float32 and float64.
     - check: degenerate
       expects: Zeros, ties and empty sets give finite values and right gradients.
-  fingerprint: 4eec3ca7c5-44136fa355-15ff5c2a46
+  fingerprint: 4eec3ca7c5-44136fa355-57f0bd1c20

@@ -30,7 +30,6 @@ design:
   breaks:
     - A label far above the prediction costs exponentially, so start with a large scale.
     - Beyond the highest bound, the answer rests on the assumed shape alone.
-    - Quantiles of the fitted distribution do not add up over days or items.
     - 'Quantiles do not add up: a sum of daily predictions is not that quantile of the week''s total.'
     - Its gradient is right, but it is not convex.
     - On an exact fit it has no floor, as `log_shape` shrinks the spread to nothing.
@@ -85,4 +84,4 @@ design:
       expects: It is finite and accurate out to ±10,000, in float32 and float64.
     - check: degenerate
       expects: Zeros, ties and empty sets give finite values and right gradients.
-  fingerprint: 62c68ff0b4-44136fa355-0724c54863
+  fingerprint: 62c68ff0b4-44136fa355-291d444ea8

@@ -10,6 +10,5 @@ assumptions:
   - Given the features, where the bound falls says nothing about the true value.
 breaks:
   - Beyond the highest bound, the answer rests on the assumed shape alone.
-  - Quantiles of the fitted distribution do not add up over days or items.
 fits:
   - {labels: lower_bound, goal: [mean, median, quantile, distribution, cost], base: {labels: exact, goal: distribution, cost_shape: null}}

@@ -16,7 +16,7 @@ from recipe.checks.suite import run_checks, subject_of
 from recipe.design.constructing import obstacles
 from recipe.errors import FormulaError
 from recipe.formula.derive import gradient
-from recipe.formula.graph import apply, build, constant, variable
+from recipe.formula.graph import ZERO, Node, apply, build, constant, ordered, variable
 from recipe.formula.notation import as_math, node_as_math
 from recipe.formula.syntax import parse
 from recipe.loss.evaluator import Evaluator
@@ -73,12 +73,26 @@ def _curvature(subject: Evaluator) -> str | None:
     return node_as_math(second, subject.loss.graph.names)
 
 
+def _without_zeros(root: Node) -> Node:
+    """For print: a term that a label of 0 or 1 has switched off is dropped."""
+    done: dict[Node, Node] = {}
+    for node in ordered([root]):
+        args = [done[arg] for arg in node.args]
+        if node.op in ("multiply", "times", "negative") and ZERO in args:
+            done[node] = ZERO
+        elif node.op == "subtract" and args[0] is ZERO:
+            done[node] = apply("negative", args[1])
+        else:
+            done[node] = apply(node.op, *args) if args != list(node.args) else node
+    return done[root]
+
+
 def _undo(subject: Evaluator) -> str | None:
     """At the optimum the pulls of a yes and a no cancel, which gives the probability from the output."""
     loss, z = subject.loss, variable("z")
     scope = loss.inputs | {subject.signature.first: z, "z": z, "z1": z}
     no, yes = (gradient(build(parse(loss.formula), scope | {"y": constant(y)})[0], [z])[0] for y in (0, 1))
-    closed = node_as_math(apply("divide", no, apply("subtract", no, yes)), {})
+    closed = node_as_math(_without_zeros(apply("divide", no, apply("subtract", no, yes))), {})
     return closed or "g₀ / (g₀ − g₁), where g₀ and g₁ are the gradient at z for y = 0 and y = 1"
 
 

@@ -185,7 +185,8 @@ def test_an_unstable_spelling_is_offered_the_stable_one(cli):
 
 
 def test_a_distortion_comes_with_the_map_that_undoes_it():
-    assert "σ(z)" in api.analyze("5 * y * softplus(-z) + (1 - y) * softplus(z)", "binary").undo
+    undo = api.analyze("5 * y * softplus(-z) + (1 - y) * softplus(z)", "binary").undo
+    assert undo == "σ(z) / (σ(z) + 5·σ(−z))"
 
 
 def test_rankings_are_judged_by_expected_gain():

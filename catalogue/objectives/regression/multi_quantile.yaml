@@ -17,7 +17,6 @@ assumptions:
   - Every level matters equally.
 breaks:
   - Nothing stops the outputs from crossing on new inputs. Sort them before use.
-  - Quantiles do not add up over days or items.
 claims: {convex: true, smooth: false}
 fits:
   - {goal: quantiles, extremes: [real, errors], rank: 1}

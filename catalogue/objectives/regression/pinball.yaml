@@ -16,7 +16,6 @@ minimizer: the quantile at `level`
 assumptions:
   - Each side's cost grows in proportion to the miss.
 breaks:
-  - Quantiles do not add up. The sum of daily 0.9 quantiles is not the 0.9 quantile of the week.
   - A level near 0 or 1 is learned from the few rows beyond it.
 claims: {convex: true, smooth: false}
 fits:
