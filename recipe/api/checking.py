@@ -1,8 +1,10 @@
 """`run` and `check`."""
 
 import os
+import signal
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
@@ -16,6 +18,7 @@ from recipe.spec.reading import SpecFile, located
 from recipe.spec.writing import write_atomically
 
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
+_WORTH_A_POOL = 24
 _BLAMED = {"outlier": "extremes", "label_noise": "labels", "confidently_wrong": "extremes"}
 
 
@@ -162,14 +165,21 @@ def _one(path: Path, may_write: bool) -> SpecResult:
         )
 
 
-def _all(paths: Paths, may_write: bool) -> Results:
-    results = [_one(path, may_write) for path in find_specs(paths)]
+def _all(paths: Paths, may_write: bool, workers: int = 1) -> Results:
+    found, one = find_specs(paths), partial(_one, may_write=may_write)
+    if workers > 1 and len(found) >= _WORTH_A_POOL:
+        from multiprocessing import Pool
+
+        with Pool(workers, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
+            results = pool.map(one, found, chunksize=4)
+    else:
+        results = list(map(one, found))
     return Results(all(result.status == "pass" for result in results), results)
 
 
-def check(paths: Paths = ()) -> Results:
+def check(paths: Paths = (), workers: int = 1) -> Results:
     """Measure each spec's design against its answers. Nothing is written. The default is `specs/`."""
-    return _all(paths, may_write=False)
+    return _all(paths, may_write=False, workers=workers)
 
 
 def run(paths: Paths) -> Results:

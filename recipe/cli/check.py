@@ -1,3 +1,4 @@
+import os
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -25,6 +26,6 @@ def command(
     from recipe.api.checking import check
     from recipe.cli.results import print_results
 
-    results = check(paths or [])
+    results = check(paths or [], workers=min(os.cpu_count() or 1, 3))
     print_results(results, style, verbose)
     raise typer.Exit(results.exit_code)

@@ -1,5 +1,6 @@
 """The entry point: the table of commands, and the exit codes."""
 
+import gc
 import io
 import os
 import sys
@@ -95,6 +96,7 @@ def run(args: list[str]) -> int:
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # Imports make many objects and no garbage, so frequent collections only delay.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -1,5 +1,8 @@
 """Specs as people write and save them."""
 
+import json
+import subprocess
+import sys
 import time
 from pathlib import Path
 from xml.etree import ElementTree
@@ -222,3 +225,13 @@ def test_check_measures_the_stored_formula_and_not_the_catalogue(cli, monkeypatc
 def test_specs_of_version_1_still_open_whole(cli):
     """These files are never regenerated."""
     assert cli("check", ROOT / "tests/cases/version_1").code == 0
+
+
+def test_many_specs_are_checked_in_several_processes_and_keep_their_order(cli):
+    text = (ROOT / "specs/fraud_alerts.yaml").read_text()
+    for number in range(30):
+        write("answers: [" if number == 17 else text, f"specs/{number:02}.yaml")
+    ran = subprocess.run([sys.executable, "-m", "recipe", "check", "--format", "json"], capture_output=True)
+    assert [spec["status"] for spec in json.loads(ran.stdout)["specs"]] == ["pass"] * 17 + ["invalid"] + [
+        "pass"
+    ] * 12

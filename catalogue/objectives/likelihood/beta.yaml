@@ -7,7 +7,7 @@ targets: [fraction]
 outputs: {z: [], precision: []}
 # lgamma(a) is written as lgamma(a + 1) - log(a), which stays finite as a underflows.
 formula: |
-  share = clip(y, 1e-6, 1 - 1e-6)
+  share = clip(y, 2**-20, 1 - 2**-20)
   total = softplus(precision) + 0.001
   a = total * sigmoid(z)
   b = total * sigmoid(-z)
@@ -20,7 +20,7 @@ minimizer: the beta distribution closest to the outcomes
 assumptions:
   - No share is exactly 0 or 1.
 breaks:
-  - An exact 0 or 1 is moved in by 1e-6 to stay finite, and then pulls on the fit far too hard.
+  - An exact 0 or 1 is moved in by about 1e-6 to stay finite, and then pulls on the fit far too hard.
 claims: {convex: false, smooth: true}
 fits:
   - {goal: distribution, spread: bounded, rank: 1}
