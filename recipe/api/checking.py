@@ -73,26 +73,17 @@ def _design_findings(file: SpecFile) -> list[Finding]:
     assert design is not None
     findings = measure(design.as_loss(problem.answers["target"]), problem, design.origin, design.terms)
     findings = with_waivers(findings, spec.waive)
-    if not all_hold(findings):
+    if findings[0].status == "fail":  # Only the minimizer's advice depends on the catalogue.
         from recipe.design.choosing import remedy
 
         if advice := remedy(problem, design.name, findings[0]):
-            findings = [
-                replace(found, message=found.message.replace(ADVICE, advice))
-                if found.status == "fail"
-                else found
-                for found in findings
-            ]
+            findings[0] = replace(findings[0], message=findings[0].message.replace(ADVICE, advice))
 
     def line(found: Finding) -> int:
         key = ("answers", _BLAMED.get(found.check, "goal"))
-        return file.document.line_of(
-            key
-            if found.check == "minimizer" or (key in file.document.lines and found.check in _BLAMED)
-            else ("loss",)
-            if spec.loss
-            else ("design", "formula")
-        )
+        if found.check == "minimizer" or (found.check in _BLAMED and key in file.document.lines):
+            return file.document.line_of(key)
+        return file.document.line_of(("loss",) if spec.loss else ("design", "formula"))
 
     return [replace(found, line=line(found)) for found in findings]
 

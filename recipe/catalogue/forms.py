@@ -101,6 +101,12 @@ def lacks(form: Form, modifier: Modifier, needs: Collection[str] = ()) -> bool:
     return not {*needs, *modifier.on(form.target).needs} <= {*form.traits, form.origin}
 
 
+def has_parts_for(form: Form, modifier: Modifier) -> bool:
+    """The loss has every part that the modifier's formula calls."""
+    absent = {"nll", "log_sf", "log_cdf", "element"} - form.parts.keys()
+    return not any(f"{name}(" in (modifier.on(form.target).formula or "") for name in absent)
+
+
 def modify(form: Form, modifier: Modifier) -> Form:
     here = modifier.on(form.target)
     if form.target not in modifier.targets:
@@ -115,7 +121,7 @@ def modify(form: Form, modifier: Modifier) -> Form:
         if "y" in here.substitute:
             density = None
     if here.formula:
-        if any(f"{name}(" in here.formula for name in {"nll", "log_sf", "log_cdf", "element"} - parts.keys()):
+        if not has_parts_for(form, modifier):
             raise InputError(
                 f"`{modifier.id}` needs a whole distribution, which `{form.name}` does not give.",
                 "Use it on a likelihood with a learned spread, such as `gaussian_nll` or `lognormal`.",

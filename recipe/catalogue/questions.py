@@ -113,6 +113,11 @@ def questions() -> dict[str, Question]:
     return {raw["key"]: _question(raw) for raw in _file()["questions"]}
 
 
+def departures(answers: Answers) -> list[str]:
+    """The binding answers that are not at their defaults."""
+    return [key for key, q in questions().items() if q.binding and answers.get(key) != q.default_for(answers)]
+
+
 def step_titles() -> list[str]:
     return list(_file()["steps"])
 

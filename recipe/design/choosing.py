@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 
 from recipe.catalogue.forms import form_named
-from recipe.catalogue.questions import origins, questions
+from recipe.catalogue.questions import departures, origins
 from recipe.checks.findings import Finding, all_hold
 from recipe.design import constructing, matching
 from recipe.design.answers import Problem, resolve, spelled
@@ -56,7 +56,7 @@ def _nominees(problem: Problem) -> Iterator[Candidate]:
 
 def _nothing_fits(problem: Problem, closest: Measured | None) -> NothingFitsError:
     answers = problem.answers
-    special = [key for key, q in questions().items() if q.binding and answers[key] != q.default_for(answers)]
+    special = departures(answers)
     told = ", ".join(
         f"{key}: {spelled(answers[key])}"
         for key in ("target", "goal", "cost_shape", *special)

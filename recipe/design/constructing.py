@@ -9,7 +9,7 @@ import numpy as np
 from recipe.catalogue import library
 from recipe.catalogue.forms import Form, bind, form_named, modify
 from recipe.catalogue.models import Parameter
-from recipe.catalogue.questions import Answers, questions
+from recipe.catalogue.questions import Answers, departures
 from recipe.checks import shape
 from recipe.checks.equivalence import same_as
 from recipe.checks.gradients import check_gradient
@@ -155,7 +155,7 @@ def _number(value: Any, about: str) -> Parameter:
 def from_cost(problem: Problem) -> Iterator[Candidate]:
     """Steps 4 to 6: the cost itself if it can be trained on, and otherwise ramps in place of its steps."""
     answers, cost = problem.answers, cost_as_loss(problem)
-    special = {key for key, q in questions().items() if q.binding and answers[key] != q.default_for(answers)}
+    special = set(departures(answers))
     if cost is None or cost.target == "ranking" or special - {"errors", "extremes"}:
         return
     form = replace(

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from recipe.catalogue import library
-from recipe.catalogue.forms import Form, bind, form_of, lacks, modify
+from recipe.catalogue.forms import Form, bind, form_of, has_parts_for, lacks, modify
 from recipe.catalogue.models import Row
-from recipe.catalogue.questions import Answers, Condition, questions
+from recipe.catalogue.questions import Answers, Condition, departures, questions
 from recipe.formula.rewrite import inline
 from recipe.loss.definition import Loss
 
@@ -36,9 +36,7 @@ def candidate(form: Form, answers: Answers, params: dict[str, Any] | None = None
 
 def _fits(row: Row, answers: Answers) -> bool:
     """A binding answer other than the default must be named: silence is not a promise to handle it."""
-    special = {
-        key for key, q in questions().items() if q.binding and answers.get(key) != q.default_for(answers)
-    }
+    special = set(departures(answers))
     return any(
         special <= option.keys() and Condition((option,)).holds(answers) for option in row.when.options
     )
@@ -65,10 +63,8 @@ def _ranked(answers: Answers, below: float) -> Iterator[tuple[int, Form]]:
             for row in modifier.fits:
                 if row.when.holds(answers):
                     for rank, form in _ranked(_beneath(row, answers), modifier.order):
-                        whole = not ("log_sf(" in (modifier.formula or "") and "log_sf" not in form.parts)
-                        whole &= not ("log_cdf(" in (modifier.formula or "") and "log_cdf" not in form.parts)
                         if (
-                            whole
+                            has_parts_for(form, modifier)
                             and not lacks(form, modifier, row.needs)
                             and form.id in (row.only or [form.id])
                         ):

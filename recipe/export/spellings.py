@@ -143,7 +143,7 @@ def _logsumexp_upto(x: ARRAY, key: ARRAY) -> ARRAY:
     """For each entry, the logsumexp of x over all entries whose key is no greater, ties included."""
     order, size, last_axis = XP.argsort(key, axis=-1), x.shape[-1], x.ndim - 1
     keys = XP.take_along_axis(key, order, axis=-1)
-    running = SCAN(LOGADDEXP, XP.take_along_axis(x, order, axis=-1), axis=last_axis)
+    running = SCAN(_logaddexp, XP.take_along_axis(x, order, axis=-1), axis=last_axis)
     tied = keys == XP.concatenate([keys[..., 1:], keys[..., -1:]], axis=-1)
     last = SCAN(XP.minimum, XP.where(tied, size - 1, XP.arange(size)), reverse=True, axis=last_axis)
     return XP.take_along_axis(XP.take_along_axis(running, last, axis=-1), XP.argsort(order, axis=-1), axis=-1)
@@ -172,7 +172,7 @@ def _ctc(log_probs: ARRAY, labels: ARRAY, frames: ARRAY) -> ARRAY:
     for t in range(log_probs.shape[1]):
         stepped = XP.concatenate([nothing[:, :1], alpha[:, :-1]], axis=-1)
         skipped = XP.concatenate([nothing, XP.where(may_skip, alpha[:, :-2], never)], axis=-1)
-        reached = LOGADDEXP(LOGADDEXP(alpha, stepped), skipped)
+        reached = _logaddexp(_logaddexp(alpha, stepped), skipped)
         alpha = XP.where(frames[:, t, None], reached + emitted[:, t], alpha)
     back = 2 * XP.sum(XP.sign(labels), axis=-1, keepdims=True) - _index(tokens)
     return -LOGSUMEXP(XP.where((back == 0) | (back == 1), alpha, never), axis=-1)
@@ -296,7 +296,6 @@ JAX = Dialect(
         DTYPE="x.dtype",
         AS_INT="position.astype(int)",
         SCAN="jax.lax.associative_scan",
-        LOGADDEXP="_logaddexp",
         LOGSUMEXP="jax.nn.logsumexp",
     ),
     "jnp.asarray({value}, {ref}.dtype)",
@@ -330,7 +329,6 @@ KERAS = Dialect(
         DTYPE="x.dtype",
         AS_INT='ops.cast(position, "int32")',
         SCAN="ops.associative_scan",
-        LOGADDEXP="_logaddexp",
         LOGSUMEXP="ops.logsumexp",
     ),
     "ops.convert_to_tensor({value}, {ref}.dtype)",

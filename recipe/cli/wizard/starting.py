@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from recipe.cli.options import Style
-from recipe.cli.output import emit_json, say
+from recipe.cli.output import emit_json, print_findings, say
 from recipe.errors import InputError
 
 if TYPE_CHECKING:
@@ -89,8 +89,6 @@ def converse(session: "Session") -> None:
 
 
 def _print_failures(result: "SpecResult") -> None:
-    from recipe.cli.output import print_findings
-
     print_findings(found for found in result.findings if found.status == "fail")
 
 
