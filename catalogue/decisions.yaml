@@ -37,6 +37,11 @@
 - when: {cost_shape: per_row}
   predict: quantile(level=under_cost / (under_cost + over_cost))
   says: Each row's costs make its best action a quantile, at the level under_cost / (under_cost + over_cost).
+- when: {cost_shape: worst_share}
+  predict: unscaled(x=(scaled(x=quantile(level=worst_share / 2)) + scaled(x=quantile(level=1 - worst_share / 2))) / 2)
+  params:
+    worst_share: {default: 0.05, above: 0, below: 1, from: [worst_share], about: "The share of the misses that counts."}
+  says: Among rows that look alike, the worst misses are smallest midway between the fitted quantiles that leave half of `worst_share` on each side.
 # Were the action known to lie just above some outcome, it would be a weighted mean. The true one is the
 # farthest of those. The upper tail enters only through the exact mean.
 - when: [{cost_shape: squared}, {goal: expectile}]
@@ -62,7 +67,7 @@
     start = others(values() - (run() - 1) / 2)
     span = floor(2 * tolerance)
     first = floor(action - span / 2 + 0.5)
-    held = min(first + span + 1, start + run()) - max(first, start)
+    held = min(first + span + 1, start + others(run())) - max(first, start)
     -sum(others(chances()) * max(held, 0))
   # It holds the most whole numbers when it ends on one.
   predict: floor(action - floor(2 * tolerance) / 2 + 0.5) + floor(2 * tolerance) / 2
@@ -81,7 +86,7 @@
     logaddexp(where(lower > 0, log_cdf(y=max(lower, 1e-30)), -1e30), log_sf(y=action + tolerance))
   says: Center the window where the fitted distribution puts the most chance inside it.
 # Misses are taken relative to the spread, since their fourth power soon overflows float32.
-- when: {cost_shape: worst_case, spread: [varying, long_tails, skewed, wear_out, extra_zeros, steady, no_shape]}
+- when: {cost_shape: worst_case}
   minimize: |
     outcomes = scaled(x=values())
     size = max(outcomes) - min(outcomes) + 1e-30

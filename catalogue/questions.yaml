@@ -1,6 +1,7 @@
 # A condition maps answers to their allowed values; a list of conditions needs any one of them.
 #   applies  when the answer makes sense at all      ask      when the wizard puts the question
 #   binding  a loss must say that it handles any answer but the default
+# An answer that is a list has an allowed value if any of its entries is one.
 # The default, and "not sure", is the first choice that applies, unless the question is `required`.
 groups:
   numeric: [real, positive, nonnegative, count, fraction, duration]
@@ -8,7 +9,10 @@ groups:
   above_zero: [positive, duration]
   categorical: [binary, multiclass, ordinal]
   tabular: [real, positive, nonnegative, count, fraction, duration, binary, multiclass, ordinal]
-  read_off: [mean, median, quantile, quantiles, interval, distribution, ratio, mode, cost, expectile, samples, mape, smape, rmsle, direction]
+  read_off: [mean, beyond_mean]
+  beyond_mean: [median, quantile, quantiles, interval, distribution, ratio, mode, cost, expectile, samples, mape, smape, rmsle, direction]
+  shaped: [skewed, overdispersed, steady, extra_zeros, bounded, varying, long_tails, wear_out]
+  grouped: [group_mean, group_total]
   partial: [lower_bound, upper_bound, interval, truncated]
 
 steps:
@@ -77,6 +81,8 @@ questions:
       - {value: upper_bound, says: 'Sometimes only "at most this much"', example: "below a detection limit", when: {target: [real, positive, nonnegative, duration]}}
       - {value: interval, says: Only a range that it lies in, example: "income bands, between visits", when: {target: [real, positive, duration]}}
       - {value: truncated, says: Small cases are missing altogether, example: "claims below a deductible", when: {target: [real, positive, count, duration]}}
+      - {value: [truncated, lower_bound], says: "Some joined late, and some still run", example: "late entry", when: {target: duration}}
+      - {value: [truncated, lower_bound], says: "Small ones missing, large ones capped", example: "claims", when: {target: positive}}
       - {value: competing, says: "Which of several endings came first, if any", example: "repaid or defaulted", when: {target: duration}}
       - {value: group_mean, says: Only each group's average, example: "a class's mean score", when: {target: [real, positive, nonnegative, fraction]}}
       - {value: group_total, says: Only each group's total, example: "a building's meter", when: {target: [real, positive, nonnegative, count]}}
@@ -86,6 +92,12 @@ questions:
       - {value: positives_only, says: Confirmed yeses and an unchecked pile, example: "known fraud", when: {target: binary}}
       - {value: soft, says: A probability for each class, example: "vote shares", when: {target: [binary, multiclass]}}
       - {value: teacher, says: A larger model's scores, example: "distillation", when: {target: [multiclass, ranking]}}
+      # Accepted in a spec, and left out of the menu to keep it short.
+      - {value: [truncated, lower_bound], when: {target: [real, count]}}
+      - {value: [truncated, upper_bound], when: {target: [real, above_zero]}}
+      - {value: [truncated, interval], when: {target: [real, above_zero]}}
+      - {value: [truncated, competing], when: {target: duration}}
+      - {value: [some_wrong, downsampled], when: {target: binary}}
 
   - key: keep_rate
     step: 1
@@ -321,6 +333,7 @@ questions:
       - {value: distribution, says: Know the chance of every value, example: "error bars, tail risk", asked: the whole distribution, when: {target: [numeric, angle]}}
       - {value: mode, says: Pick one of several valid answers, example: "left or right, never between", asked: one of the likely values, when: {target: [real, positive]}}
       - {value: direction, says: Tell only up from down, example: "will the price rise?", asked: the likelier sign, when: {target: real}, suits_if: "Does only its sign matter, and not its size?"}
+      - {value: effect, says: Learn what a treatment changes, example: "an offer's uplift, a drug", asked: the treatment's effect, when: {target: numeric, labels: exact}, suits_if: &treats "Will you use it to choose who gets a treatment, an offer or a change?"}
       - {value: order, says: Sort by who ends first, example: "riskiest patients", asked: the order, when: {target: duration}, suits_if: "Will you only compare who is at more risk?"}
       - {value: distribution, means: probability, says: Know the chance of each grade, example: "chance of 5 stars", when: {target: ordinal}, suits_if: "Do you need the chance of each grade?"}
       - {value: median, says: Quote a typical grade, example: "as few grades off as possible", asked: the median grade, when: {target: ordinal}, is_fallback: true}
@@ -329,11 +342,12 @@ questions:
       - {value: probability, says: Read it as a chance or a rate, example: "risk scores, expected totals", asked: probabilities, when: {target: [binary, multiclass, multilabel]}, suits_if: "Will anyone read it as a percentage, or add the chances up?"}
       - {value: probability, says: "Read pixels as chances, or add them up", example: "a tumor's volume", asked: probabilities, when: {target: mask}, suits_if: "Will you add pixels up into an area or a volume?"}
       - {value: label, says: Be right as often as possible, example: "accuracy", asked: the likeliest label, when: {target: [categorical, multilabel, mask]}, is_fallback: true}
-      - {value: cost, says: Act on it; some mistakes cost more, example: "stock to order, alerts to raise", asked: the lowest cost, when: {target: [numeric, categorical]}, suits_if: "Can you say what each kind of mistake costs?"}
+      - {value: cost, says: Act on it; some mistakes cost more, example: "stock to order, alerts to raise", asked: the lowest cost, when: {target: [numeric, categorical, multilabel]}, suits_if: "Can you say what each kind of mistake costs?"}
       - {value: order, says: Sort examples by it, example: "ROC area", asked: the order, when: {target: [binary, multilabel]}, suits_if: "Will you only work down a sorted list?"}
       - {value: balanced, says: "Catch each class equally, rare or not", example: "average recall", asked: the best average recall, when: {target: [binary, multiclass]}, suits_if: "Does a rare class matter as much as a common one?"}
       - {value: f_score, says: Trade precision against recall, example: "F1", asked: the best F-score, when: {target: binary}}
       - {value: detection, says: Rank a few objects above a flood of background, example: "dense detectors", asked: the order, when: {target: [binary, multilabel]}}
+      - {value: effect, says: Learn what a treatment changes, example: "an offer's uplift, a drug", asked: the treatment's effect, when: {target: binary, labels: exact}, suits_if: *treats}
       - {value: top, says: Get the first few places right, example: "NDCG, a short list", asked: the best top of the list, when: {target: ranking}, suits_if: "Do people see only the first few items?"}
       - {value: order, says: Get the whole order right, example: "every pair counts", asked: the order, when: {target: ranking}, is_fallback: true}
       - {value: probability, says: Know the chance that one beats another, example: "match odds", asked: win probabilities, when: {target: ranking, labels: full_order}}
@@ -451,7 +465,7 @@ questions:
     ask_as: Did the rows have different amounts of time or size to build up?
     binding: true
     applies: {target: [count, nonnegative, positive]}
-    ask: {goal: [mean, distribution], labels: exact, target: [count, nonnegative]}
+    ask: {goal: [mean, distribution], labels: [exact, downsampled], target: [count, nonnegative]}
     choices:
       - {value: false, says: "No, they are comparable", example: "one day each"}
       - {value: true, says: "Yes, and I want a rate", example: "policies of 2 to 12 months", stated: rows differ in exposure}
@@ -461,16 +475,20 @@ questions:
     ask_as: Among rows that look alike, how do the outcomes spread?
     applies: {target: [numeric, angle]}
     ask:
-      - {goal: distribution, labels: [exact, successes, error_bar, downsampled]}
+      - {goal: distribution, labels: [exact, downsampled]}
       - {labels: [partial, competing], goal: read_off}
-      - {labels: error_bar, goal: [median, quantile, ratio, interval, mode, cost, samples, mape, smape, rmsle, direction]}
-      - {labels: [upper_bound, interval, truncated], goal: order}
+      - {labels: [error_bar, successes, grouped], goal: beyond_mean}
+      - {labels: [upper_bound, interval], goal: order}
     choices:
+      - {value: no_shape, says: I cannot tell, when: {labels: grouped}}
+      - {value: compound, says: "As a sum of events, or zero with none", example: "claims, showers", when: {target: nonnegative, exposure: true, labels: [exact, downsampled]}}
       - {value: no_shape, says: I trust no textbook shape, example: "time counted in periods", when: {target: duration, labels: [exact, lower_bound, competing]}}
       - {value: skewed, says: With a long tail upward, example: "log-normal", when: {target: above_zero}}
       - {value: overdispersed, says: Far wider than the average suggests, example: "variance above the mean", when: [{target: count, labels: [exact, group_total, downsampled]}, {labels: successes}]}
       - {value: steady, says: Like independent arrivals or tries, example: "variance near the mean", when: [{target: count}, {labels: successes}]}
+      - {value: overdispersed, says: Far wider than the average suggests, example: "variance above the mean", when: {target: count, labels: partial}}
       - {value: extra_zeros, says: With many zeros from a separate cause, example: "non-customers", when: [{target: count, labels: exact}, {target: nonnegative}]}
+      - {value: compound, says: "As a sum of events, or zero with none", example: "claims, showers", when: {target: nonnegative, exposure: false, labels: [exact, downsampled]}}
       - {value: steady_with_zeros, says: "Like arrivals, but for such zeros", example: "zero-inflated Poisson", when: {target: count, labels: exact}}
       - {value: bounded, means: overdispersed, when: {target: fraction, labels: successes}}
       - {value: bounded, says: "In one hump, never exactly 0 or 1", example: "beta", when: {target: fraction, labels: [exact, group_mean]}}
@@ -529,6 +547,7 @@ questions:
         example: small ones are harmless
         when: {target: numeric}
         cost: (y - z)**4
+      - {value: worst_share, says: Only the worst few misses count, example: "the worst 5%, CVaR", when: {target: numeric}}
       - value: wrong_sign
         says: The wrong sign costs far more
         example: a rise called as a fall
@@ -548,6 +567,7 @@ questions:
         when: {target: numeric}
         cost: (min(y, ceiling) - min(z, ceiling))**2
       - {value: fixed, says: So much per miss and per false alarm, example: "10 to 1", when: {target: binary}}
+      - {value: per_tag, says: "So much per miss and per false alarm, for each tag", when: {target: multilabel}}
       - {value: table, says: By a table of every confusion, example: "truth by prediction", when: {target: [multiclass, ordinal]}}
       - value: per_row
         says: By amounts that differ from row to row
@@ -571,6 +591,14 @@ questions:
     applies: {cost_shape: [per_unit, squared]}
     required: true
     number: {above: 0}
+
+  - key: worst_share
+    step: 4
+    ask_as: What share of the misses counts, from the largest down?
+    example: "0.05"
+    applies: {cost_shape: worst_share}
+    required: true
+    number: {above: 0, below: 1}
 
   - key: cost_wrong_sign
     step: 4
@@ -628,6 +656,22 @@ questions:
     number: {above: 0}
     default: 1
     unsure: You were not sure what a false alarm costs, so it is taken as 1.
+
+  - key: miss_costs
+    step: 4
+    ask_as: What does missing each tag cost, in the order of the tags?
+    example: 10, 3, 1
+    applies: {cost_shape: per_tag}
+    required: true
+    number: {above: 0, axes: 1}
+
+  - key: false_alarm_costs
+    step: 4
+    ask_as: And a false alarm on each?
+    example: 1, 1, 2
+    applies: {cost_shape: per_tag}
+    required: true
+    number: {above: 0, axes: 1}
 
   - key: cost_table
     step: 4

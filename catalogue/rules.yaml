@@ -9,6 +9,12 @@
   params:
     threshold: {default: 0.5, above: 0, below: 1, from: [cost_false_alarm / (cost_miss + cost_false_alarm)], about: "The probability above which acting is cheaper."}
   says: Act where the probability is above `threshold`. Do not also weight the classes, or the costs count twice.
+- when: {cost_shape: per_tag}
+  from: probability
+  predict: predict() > thresholds
+  params:
+    thresholds: {default: [0.5, 0.5], above: 0, below: 1, from: [false_alarm_costs / (miss_costs + false_alarm_costs)], about: "For each tag, the probability above which saying yes is cheaper."}
+  says: Say yes to each tag whose probability is above its own threshold. Do not also weight the tags, or the costs count twice.
 - when: {target: binary, cost_shape: per_row}
   from: probability
   predict: predict() > over_cost / (under_cost + over_cost)

@@ -5,7 +5,7 @@ order: 1
 origin: decision
 reweights: true
 derivation: Each class's examples are weighted by what missing one costs, which moves the decision to the best threshold.
-targets: [binary, multiclass]
+targets: [binary, multiclass, multilabel]
 formula: positive_weight * times(y, loss(y=1)) + times(1 - y, loss(y=0))
 needs: [separate_rows]
 drops: [log_likelihood]
@@ -14,8 +14,12 @@ clashes:
 params:
   positive_weight: {default: 49, above: 0, from: [cost_miss / cost_false_alarm, (1 - rare_share) / rare_share], about: "The weight of a yes. Balanced weights use (1 - share) / share; the default is that for 2%."}
   shares: {default: [0.9, 0.05, 0.05], above: 0, from: [class_shares / sum(class_shares)], about: "Each class's share of the training data."}
+  tag_weights: {default: [10, 3, 0.5], above: 0, from: [miss_costs / false_alarm_costs], about: "The weight of a yes for each tag, as torch's `pos_weight`."}
 adds_predicts: {balanced: z > even_odds(), cost: z > even_odds()}
 variants:
+  multilabel:
+    formula: mean(tag_weights * times(y, element(y=1)) + times(1 - y, element(y=0)))
+    adds_predicts: {cost: z > even_odds()}
   multiclass:
     formula: loss() / (length(shares) * pick(shares, y))
     needs: [class_scores]
@@ -29,5 +33,6 @@ breaks:
 fits:
   - {goal: balanced, base: {goal: label}, needs: [log_likelihood], only: [binary_cross_entropy, cross_entropy]}
   - {target: binary, cost_shape: fixed, base: {goal: label, cost_shape: null}, only: [binary_cross_entropy], rank: 2}
+  - {cost_shape: per_tag, base: {goal: label, cost_shape: null}, only: [binary_cross_entropy], rank: 2}
 tempting:
-  - {goal: probability, labels: exact, only: [binary_cross_entropy, cross_entropy]}
+  - {target: [binary, multiclass], goal: probability, labels: exact, only: [binary_cross_entropy, cross_entropy]}

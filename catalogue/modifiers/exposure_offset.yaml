@@ -14,3 +14,4 @@ breaks:
   - Except with Poisson, rows are not weighted by exposure, so totals drift if short rows differ in rate.
 fits:
   - {target: count, exposure: true, goal: [mean, distribution], base: {exposure: false}, needs: [count_likelihood]}
+  - {target: nonnegative, exposure: true, goal: distribution, base: {exposure: false}}

@@ -9,9 +9,8 @@ formula: where(sum(mask) > 0, loss(z=sum(where(mask, z, 0))) / max(sum(mask), 1)
 variants:
   count:
     formula: where(sum(mask) > 0, loss(z=logsumexp(where(mask, z, -1e30))), 0)
-    restates:
-      density: density(z=logsumexp(where(mask, z, -1e30)))
     needs: [log_link, mean_deviance]
+    drops: []
 needs: [gaussian_mean]
 drops: [identity_link, density, quantile]
 clashes:
@@ -23,3 +22,4 @@ breaks:
   - Anything that varies only within groups, and never between them, cannot be learned.
 fits:
   - {labels: group_total, goal: mean, base: {labels: exact}}
+  - {target: count, labels: group_total, goal: beyond_mean, spread: steady, base: {labels: exact, goal: distribution, cost_shape: null}}

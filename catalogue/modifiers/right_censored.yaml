@@ -17,3 +17,4 @@ fits:
   # Counts are seldom as steady as a Poisson's, so for their quantiles a loss that assumes no shape comes first.
   - {labels: lower_bound, goal: [mean, distribution], base: {labels: exact, goal: distribution}}
   - {labels: lower_bound, goal: read_off, spread: varying, base: {labels: exact, goal: distribution, cost_shape: null}}
+  - {labels: lower_bound, goal: order, spread: [skewed, wear_out, early_peak], base: {labels: exact, goal: distribution}, rank: 2}

@@ -1,16 +1,21 @@
 name: Truncated from below
+aliases: [late_entry, left_truncated]
 source: statsmodels, TruncatedLFPoisson, for counts
 order: 4
 derivation: Rows below the cutoff were never seen, so each likelihood is divided by the chance of being seen.
 targets: [unbounded]
 formula: loss() + log_sf(y=cutoff)
+preferred: given_entry()
 restates:
+  nll: nll() + log_sf(y=cutoff)
   log_sf: log_sf() - log_sf(y=cutoff)
+  log_cdf: log1mexp(max(log_sf(y=cutoff) - log_sf(), 1e-30))
 needs: [covers_target]
 assumptions:
-  - Every row at or above its `cutoff` was recorded, and none below it.
+  - Every row at or above its `cutoff` was recorded, and none below it. For a lifetime, `cutoff` is the age at which watching began.
 breaks:
-  - Everything below the cutoff is inferred from the assumed shape.
+  - Below the lowest cutoff the data say nothing, so only an assumed shape speaks for that part.
 fits:
   - {labels: truncated, goal: read_off, base: {labels: exact, goal: distribution, cost_shape: null}}
-  - {labels: truncated, goal: order, base: {labels: exact, goal: distribution}}
+  - {labels: truncated, goal: [order, probability], base: {labels: exact}}
+  - {labels: truncated, goal: order, base: {labels: exact, goal: distribution}, rank: 2}

@@ -12,6 +12,7 @@ from recipe.api.resolving import Source, designed
 from recipe.catalogue.questions import metric_in
 from recipe.checks.expectations import Expectations
 from recipe.checks.findings import Finding, all_hold
+from recipe.design.answers import spelled
 from recipe.design.choosing import Chooser
 from recipe.errors import InputError
 from recipe.goals.centers import Mode
@@ -130,7 +131,7 @@ def validate(
     file, design = designed(spec)
     chooser, own = Chooser(file.problem), design.as_loss(file.problem.answers["target"])
     target, expected = own.kind, chooser.expected
-    _require_a_table(own, expected, file.problem.answers["labels"])
+    _require_a_table(own, expected, spelled(file.problem.answers["labels"]))
     progress("reading", 0, 1)
     chosen = Selection(y, features, drop, columns or {}, group, time, list(order), predictions)
     rows, notes = dataset.build(Table(Path(data)), target, chosen, soft=bool(expected.recorded_as(Soft)))

@@ -13,22 +13,41 @@ if TYPE_CHECKING:
 # A continuous one is sliced at even steps of a bell's score. Beyond this score, float32 has no levels.
 _FARTHEST = 5
 _FIRST_TRIES = 41  # The outcomes from which a search for the best action starts.
-# Counts are listed in 256 runs, of one count each unless their range is longer.
-# A run is odd, so that its middle is a count. Each chance follows from the one before by their ratio,
-# since a difference of two lgammas is lost in float32.
+# Counts are listed in 256 runs, of one count each unless their range is longer. The runs are then shortest at
+# both ends, where a chance can change fastest, and odd, so that their middles are counts. Each chance follows
+# from the one before by their ratio, since a difference of two lgammas is lost in float32.
 _RUNS = """
 first = max(floor(fewest()), 0)
-run = 2 * floor(ceil((most() + 1 - first) / 256) / 2) + 1
-values = first + run * grid(256) + (run - 1) / 2
-chances = softmax(cumsum(run * log_step(y=max(values - (run + 1) / 2, 0))))
+along = (grid(256) + 1) / 256
+spare = ceil(max(most() - first - 255, 0) / 2)
+run = 1 + 2 * max(diff(floor(spare * along**3 * (10 - along * (15 - 6 * along)) + 0.5)), 0)
+values = first + cumsum(run) - (run + 1) / 2
+gap = where(grid(256) > 0, diff(values), 0)
+chances = softmax(log(run) + cumsum(gap * log_step(y=max(values - (gap + 1) / 2, 0))))
 filled = clip((level - cumsum(chances)) / max(chances, 1e-30) + 1, 0, 1)
-quantile = first + max(ceil(run * sum(filled)) - 1, 0)
+quantile = first + max(ceil(sum(run * filled)) - 1, 0)
+beyond = sum(where(values > 0.9 * most(), pulls, 0))
 """
 
 
-def of_counts(stated: Mapping[str, str]) -> dict[str, str]:
-    """From a range that holds nearly all counts, and `log_step`, the log of P(y + 1) / P(y)."""
-    return {name: inline(_RUNS + name, stated) for name in ("values", "chances", "run", "quantile")}
+def of_counts(stated: Mapping[str, str], as_shares: bool) -> dict[str, str]:
+    """From a range that holds nearly all counts, and `log_step`, the log of P(y + 1) / P(y).
+
+    Successes also state their `tries` and their `average`, and may be wanted `as_shares` of those tries.
+    """
+    if "tries" not in stated:
+        return {
+            name: inline(_RUNS + name, stated) for name in ("values", "chances", "run", "quantile", "beyond")
+        }
+    within = {**stated, "most": inline("min(most(), tries())", stated)}
+    found = {name: inline(_RUNS + name, within) for name in ("values", "chances", "run", "quantile")}
+    found["average"] = stated["average"]
+    if not as_shares:
+        return found
+    shares = {
+        name: inline(f"{name}() / tries()", within | found) for name in ("values", "quantile", "average")
+    }
+    return shares | {"chances": found["chances"]}
 
 
 def _sliced(template: str, count: int, parts: Mapping[str, str]) -> str:
@@ -43,8 +62,8 @@ def parts_of(form: "Form", slices: int) -> dict[str, str]:
     parts = {"quantile": form.predicts[Quantile.name]}
     parts |= {"average": form.predicts[Mean.name]} if form.predicts.get(Mean.name) else {}
     is_as_stated = form.predicts == base.predicts
-    if "chances" in base.distribution:  # Its outcomes are listed, and nothing lies beyond them.
-        listed = {"run": "1"} | base.distribution | {"candidates": base.distribution["values"], "beyond": "0"}
+    if "chances" in base.distribution:  # Its outcomes are listed.
+        listed = {"beyond": "0", "candidates": base.distribution["values"]} | base.distribution
         return parts | listed if is_as_stated else {}
     if is_as_stated:
         tails = {name: text for name, text in base.parts.items() if name in ("log_cdf", "log_sf")}

@@ -36,7 +36,7 @@ _LEVEL = Parameter.model_validate(
 class Form:
     id: str
     target: str
-    parts: dict[str, str]  # `loss`, and whichever of `element`, `nll`, `log_sf`, `log_cdf`, `lowest` it has.
+    parts: dict[str, str]  # `loss`, and whichever it has of the others that a modifier may call.
     predicts: dict[str, str]  # From each goal that it serves to the formula of its prediction.
     origin: str
     minimizer: str
@@ -90,7 +90,7 @@ def form_of(objective: Objective, target: str, options: Collection[str] = ()) ->
     parts = {"loss": formula}
     if here.formula and parse(here.formula).text == _ELEMENTWISE:
         parts["element"] = element
-    tails = {"log_sf": here.log_sf, "log_cdf": here.log_cdf, "lowest": here.lowest}
+    tails = {"log_sf": here.log_sf, "log_cdf": here.log_cdf, "lowest": here.lowest, **here.parts}
     parts |= {name: standalone(text, formula) for name, text in tails.items() if text}
     density = source.density and standalone(source.density, formula)
     if here.constant:
@@ -100,8 +100,9 @@ def form_of(objective: Objective, target: str, options: Collection[str] = ()) ->
         {name: standalone(text, formula) for name, text in each.items()}
         for each in (here.predicts, here.distribution)
     )
-    if "log_step" in distribution and target_named(target).whole:
-        distribution = of_counts(distribution)
+    is_whole = target_named(target).whole
+    if "log_step" in distribution and (is_whole or "tries" in distribution):
+        distribution = of_counts(distribution, as_shares=not is_whole)
         predicts[Quantile.name] = distribution.pop("quantile")
     if predicts.get(Quantile.name) and density:
         params = params | {"level": _LEVEL}
@@ -146,6 +147,8 @@ def modify(form: Form, modifier: Modifier) -> Form:
     if not listed and (modifier.minimizer or modifier.predict):
         minimizer = f"{form.minimizer}, as changed by `{modifier.id}`"
     outputs = here.outputs or form.outputs
+    if modifier.per_member:
+        outputs = dict.fromkeys(outputs or ["z"], ("K",))
     return replace(
         form,
         parts=parts,

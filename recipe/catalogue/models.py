@@ -98,6 +98,7 @@ class Variant(Model):
     log_cdf: str | None = None  # log P(Y <= y)
     # More of its distribution, for decisions. `distributions.py` says which parts it reads.
     distribution: dict[str, str] = {}
+    parts: dict[str, str] = {}  # Further formulas that a modifier may call. `Modifier` lists them.
     lowest: str | None = None  # The least that the formula can be for each label, where that is not 0.
     substitute: dict[str, str] = {}
     needs: list[str] = []  # The traits without which a modifier's derivation does not hold.
@@ -159,6 +160,9 @@ class Modifier(Page):
     `loss()` is always there. `nll()`, `density()`, `log_sf()` and `log_cdf()` come with a distribution,
     `element()` with an elementwise loss, and `own_count()` with a `count` line. `over_kept()` is the loss on
     the entries under `mask`. `seen_y()` and `seen_z()` are y and z as earlier modifiers pass them on.
+    From a page's `parts` come `given_entry()`, the loss of a row that is watched from `cutoff` on; `log_sd()`
+    with `average()` or `log_average()`; `log_zero()` and `log_not_zero()`, for the chance of a 0;
+    `log_width()`, for the scale of its noise around z; and `log_grain()`, for a spread too small to matter.
     Its predictions call `predict()`, and `even_odds()` for the z at which yes and no are as likely.
     """
 
@@ -166,6 +170,7 @@ class Modifier(Page):
     origin: OriginKey | None = None
     adds_outputs: dict[str, Dims] = {}
     predict: str | None = None  # Rewrites every prediction.
+    per_member: bool = False  # A row is a group, and every output has an entry for each member.
     is_likelihood: bool = False
     reweights: bool = False  # It only says how much each row counts.
     adds_traits: list[str] = []

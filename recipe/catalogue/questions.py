@@ -19,11 +19,22 @@ def _file() -> Any:
     return files.read(files.ROOT / "questions.yaml")
 
 
+def entries(answer: Any) -> list[Any]:
+    """An answer may be one value or several."""
+    return list(answer) if isinstance(answer, list | tuple) else [answer]
+
+
 def expand_groups(values: Any) -> tuple[Any, ...]:
     """One value or several, with names such as `numeric` replaced by their members."""
     groups = _file()["groups"]
-    listed = values if isinstance(values, list | tuple) else [values]
-    return tuple(dict.fromkeys(member for value in listed for member in groups.get(value, [value])))
+    found = (expand_groups(groups[value]) if value in groups else [value] for value in entries(values))
+    return tuple(dict.fromkeys(member for members in found for member in members))
+
+
+def _allows(allowed: tuple[Any, ...], answer: Any) -> bool:
+    if allowed == ("given",):
+        return answer is not None
+    return any(each in allowed for each in answer) if isinstance(answer, list) else answer in allowed
 
 
 @dataclass(frozen=True)
@@ -41,10 +52,7 @@ class Condition:
 
     def holds(self, answers: Answers) -> bool:
         return any(
-            all(
-                answers.get(key) is not None if allowed == ("given",) else answers.get(key) in allowed
-                for key, allowed in option.items()
-            )
+            all(_allows(allowed, answers.get(key)) for key, allowed in option.items())
             for option in self.options
         )
 
@@ -55,7 +63,7 @@ class Condition:
 
 @dataclass(frozen=True)
 class Choice:
-    value: str | bool
+    value: str | bool | list[str]
     when: Condition
     says: str = ""  # Empty if the menu leaves it out.
     example: str = ""

@@ -93,6 +93,8 @@ TRAITS = {
     "gaussian_spread": Trait("a Gaussian likelihood with a learned spread"),
     "linear_in_labels": Trait("a loss that is linear in the labels"),
     "log_likelihood": Trait("a loss that is minus the log-probability of one hard label"),
+    "token_likelihood": Trait("a loss that adds up minus the log-probability of the token at each step"),
+    "on_totals": Trait("a loss that compares members' distributions with their total"),
     "mean_deviance": Trait("a loss that recovers the mean whatever the spread"),
     "identity_link": Trait("a loss whose z is in the units of y", _identity_link),
     "log_link": Trait("a loss whose z is the log of the prediction", lambda f: _inverse_link(f) == {"exp"}),

@@ -3,6 +3,7 @@
 This loads before the first question is shown, so it does not import numpy or pydantic.
 """
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -84,8 +85,7 @@ def read(question: Question, raw: object, answers: Mapping[str, Any]) -> Any:
 
 def _read(question: Question, raw: object, answers: Mapping[str, Any]) -> Any:
     key = question.key
-    word = "_".join(str(raw).lower().replace("-", " ").split())
-    if word in (NOT_SURE, "unsure"):
+    if _as_word(raw) in (NOT_SURE, "unsure"):
         if question.required.holds(answers):
             raise InputError(f"`{key}` has no safe default, so it needs an answer.", question.ask_as)
         return NOT_SURE
@@ -103,8 +103,37 @@ def _read(question: Question, raw: object, answers: Mapping[str, Any]) -> Any:
         if not isinstance(raw, str) or not raw.strip():
             raise InputError(f"`{key}` must be text, such as `{question.example}`.")
         return raw.strip()
+    return _choice(question, raw, answers)
+
+
+def _as_word(raw: object) -> str:
+    return "_".join(str(raw).lower().replace("-", " ").split())
+
+
+def _several(question: Question, parts: list[Any], answers: Mapping[str, Any]) -> Any:
+    """Choices that hold at once, in any order."""
+    values = list(dict.fromkeys(_choice(question, part, answers) for part in parts))
+    if len(values) == 1:
+        return values[0]
+    known = [choice.value for choice in question.open_choices(answers) if isinstance(choice.value, list)]
+    for together in known:
+        if {*together} == {*values}:
+            return list(together)
+    raise InputError(
+        f"recipe has no loss or check for `{question.key}: [{spelled(values)}]` at once.",
+        f"It combines {' or '.join(f'[{spelled(each)}]' for each in known)}." if known else "Give one value.",
+    )
+
+
+def _choice(question: Question, raw: object, answers: Mapping[str, Any]) -> Any:
+    key, word = question.key, _as_word(raw)
+    parts = re.findall(r"[^][,]+", raw) if isinstance(raw, str) and re.search(r"[\[,]", raw) else raw
+    takes_lists = any(isinstance(choice.value, list) for choice in question.choices)
+    if takes_lists and isinstance(parts, list) and parts and all(isinstance(each, str) for each in parts):
+        return _several(question, parts, answers)
     value = _WORDS.get(word, word) if isinstance(question.choices[0].value, bool) else word
-    possible = list(dict.fromkeys(spelled(choice.value) for choice in question.open_choices(answers)))
+    single = (choice.value for choice in question.open_choices(answers) if not isinstance(choice.value, list))
+    possible = list(dict.fromkeys(map(spelled, single)))
     if spelled(value) in possible:
         return value
     if rivals := [choice for choice in question.choices if choice.value == value]:
@@ -161,7 +190,8 @@ def known_keys(raw: Mapping[str, Any]) -> None:
 
 
 def _consistent(answers: Mapping[str, Any]) -> None:
-    sizes = {key: len(answers[key]) for key in ("cost_table", "class_shares") if key in answers}
+    lists = ("cost_table", "class_shares", "miss_costs", "false_alarm_costs")
+    sizes = {key: len(answers[key]) for key in lists if key in answers}
     sizes |= {"class_count": answers["class_count"]} if "class_count" in answers else {}
     if len(set(sizes.values())) > 1:
         told = " and ".join(f"`{key}` has {size}" for key, size in sizes.items())

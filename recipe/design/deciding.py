@@ -27,7 +27,8 @@ def several_quantiles(form: Form, goal: Goal) -> str | None:
     one = form.predicts.get(Quantile.name)
     if len(goal.levels) < 2 or one is None or "level" not in parse(one).free_names:
         return None
-    if form.outputs and not any(form.outputs.values()) and "chances" not in form.distribution:
+    outputs = (form.unmodified or form).outputs
+    if outputs and not any(outputs.values()) and "chances" not in form.distribution:
         return inline("one(level=levels)", {"one": one})
     if not form.density or len(goal.levels) > MAX_DEPTH // 2:
         return None

@@ -68,8 +68,9 @@ def expectations(problem: Problem) -> Expectations:
         # With no bound, a mistake can be told from a real extreme only by what symmetry rules out.
         if goal.is_center and target_named(answers["target"]).low < 0:
             spread = spread or SYMMETRIC
-        elif goal.is_additive:
+        elif goal.is_additive and "largest_real" in answers:
             stated |= {"largest_real": answers["largest_real"], "bound_is_guessed": True}
+    stated |= {"wants_a_mean": goal.is_additive, "wants_a_density": goal.needs_density}
     open_to_it = (choice for choice in questions()["spread"].open_choices(answers) if choice.says)
     return Expectations(
         goal=goal,

@@ -9,7 +9,7 @@ from recipe.catalogue.forms import Form, bind, form_of, modify
 from recipe.catalogue.models import Parameter, Row
 from recipe.catalogue.modifying import has_parts_for
 from recipe.catalogue.numbers import tidy
-from recipe.catalogue.questions import Answers, Condition, departures, questions
+from recipe.catalogue.questions import Answers, Condition, departures, entries, questions
 from recipe.catalogue.traits import lacks
 from recipe.design.deciding import decided, several_quantiles
 from recipe.formula.rewrite import inline
@@ -57,20 +57,26 @@ def candidate(form: Form, answers: Answers, goal: Goal, params: Mapping[str, Any
 
 
 def _fits(row: Row, answers: Answers) -> bool:
-    """A binding answer other than the default must be named: silence is not a promise to handle it."""
-    special = set(departures(answers))
+    """A binding answer other than the default must be named whole: silence is not a promise to handle it."""
+    special = [(key, each) for key in departures(answers) for each in entries(answers[key])]
     return any(
-        special <= option.keys() and Condition((option,)).holds(answers) for option in row.when.options
+        all(each in option.get(key, ()) for key, each in special) and Condition((option,)).holds(answers)
+        for option in row.when.options
     )
 
 
 def _beneath(row: Row, answers: Answers) -> dict[str, Any]:
+    """The answers that are left for the loss under a modifier. Of a list, it takes only what it names."""
     changed = {**answers, **row.base}
-    return changed | {
-        key: questions()[key].default_for(changed)
-        for key in row.base
-        if row.base[key] is None and questions()[key].binding
-    }
+    for key, value in row.base.items():
+        if not questions()[key].binding:
+            continue
+        usual = questions()[key].default_for(changed)
+        changed[key] = usual if value is None else value
+        if isinstance(answers.get(key), list):
+            rest = [each for each in answers[key] if not row.when.holds({**answers, key: each})]
+            changed[key] = rest + [changed[key]] * (changed[key] != usual)
+    return changed
 
 
 def _ranked(answers: Answers, below: float) -> Iterator[tuple[int, Form]]:

@@ -17,6 +17,7 @@ from recipe.errors import InputError
 from recipe.formula import queries
 from recipe.goals.any_cost import AnyCost
 from recipe.goals.chances import Probability
+from recipe.goals.costs import TagCosts
 from recipe.loss.definition import Loss
 from recipe.loss.evaluator import Evaluator
 
@@ -35,7 +36,7 @@ def sized_for(loss: Loss, expected: Expectations) -> Evaluator:
     if loss.signature.by_period and (beyond := _periods_to_pass(loss, expected)):
         return Evaluator(replace(loss, size=max(subject_of(loss).signature.size, beyond)))
     classes = (expected.goal and expected.goal.classes) or len(expected.shares)
-    if not (loss.kind.many_classes and classes):
+    if not ((loss.kind.many_classes and classes) or isinstance(expected.goal, TagCosts)):
         return subject_of(loss)
     if loss.fixed_size not in (None, classes):
         raise InputError(

@@ -85,10 +85,11 @@ def in_pieces(
     """Lines by which `predict` calls itself on a few rows at a time. Its argument `whole` is not cut up."""
     if not loss.predicts_on_a_grid:
         return []
-    cut = ", ".join(name if name == whole else f"{name}[_at : _at + {ROWS_ON_A_GRID}]" for name in names)
+    step = f"max({ROWS_ON_A_GRID} // {names[0]}.shape[1], 1)" if loss.is_grouped else ROWS_ON_A_GRID
+    cut = ", ".join(name if name == whole else f"{name}[_at : _at + {step}]" for name in names)
     return [
-        f"if len({names[0]}) > {ROWS_ON_A_GRID}:  # Each row needs a table, so they go a few at a time.",
-        f"    _starts = range(0, len({names[0]}), {ROWS_ON_A_GRID})",
+        f"if len({names[0]}) > {step}:  # Each row needs a table, so they go a few at a time.",
+        f"    _starts = range(0, len({names[0]}), {step})",
         f"    _found = {dialect.module}.concatenate([predict({cut}) for _at in _starts])",
         f"    return _found{after}",
     ]

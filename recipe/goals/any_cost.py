@@ -25,6 +25,12 @@ _ROUNDING = 1e-4
 _LADDER = np.geomspace(1e-3, 1e7, 31)
 
 
+def _is_listed(population: Population, signature: Signature) -> bool:
+    """Nearly all of its outcomes are atoms of their own, and no value between them can occur."""
+    one_by_one = population.weights @ (population.widths == 1) > 0.9
+    return bool(one_by_one and (signature.target.whole or (population.assumed and signature.target.high == 1)))
+
+
 @dataclass(frozen=True)
 class AnyCost(Scored):
     """A formula of the truth and the prediction or, where misses count in percent, of their logs."""
@@ -129,9 +135,7 @@ class AnyCost(Scored):
         found = self.settled(found)
         if not self.has_steps:
             return found
-        return [
-            each if signature.target.whole and each.widths.max() == 1 else each.finer(400) for each in found
-        ]
+        return [each if _is_listed(each, signature) else each.finer(400) for each in found]
 
     def _crossed(self, population: Population) -> Array:
         values = self._on_its_scale(population)

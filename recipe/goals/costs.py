@@ -7,13 +7,14 @@ import numpy as np
 
 from recipe.formula.kernels import Array
 from recipe.goals.base import Answers, Goal
-from recipe.goals.calls import Call
+from recipe.goals.calls import Call, EachLabel
 from recipe.goals.centers import Expectile, logs_of
 from recipe.goals.quantiles import Quantile
 from recipe.targets.base import Target
 from recipe.targets.classes import WithChances
+from recipe.targets.flags import on_with
 from recipe.targets.populations import Population
-from recipe.targets.signature import Batch
+from recipe.targets.signature import Batch, Signature
 
 # Of too low and too high, or of a miss and a false alarm.
 _ROW_COSTS = ((9.0, 1.0), (1.0, 3.0), (500.0, 2.0))
@@ -69,6 +70,44 @@ class CostTable(Call):
 
     def costs(self, size: int) -> Array:
         return np.array(self.table, float)
+
+
+@dataclass(frozen=True)
+class TagCosts(EachLabel):
+    name = "cost"
+    measure = "cost"
+    misses: tuple[float, ...] = ()
+    false_alarms: tuple[float, ...] = ()
+
+    @classmethod
+    def serves(cls, target: Target, answers: Answers) -> bool:
+        return bool(answers["cost_shape"] == "per_tag")
+
+    @classmethod
+    def from_answers(cls, target: Target, answers: Answers) -> Self:
+        assert isinstance(target, WithChances)
+        return cls(target, tuple(answers["miss_costs"]), tuple(answers["false_alarm_costs"]))
+
+    @property
+    def classes(self) -> int:
+        return len(self.misses)
+
+    def populations(self, usual: list[Population], signature: Signature, spread: str) -> list[Population]:
+        """Just either side of where each tag's call changes."""
+        odds = np.divide(self.false_alarms, self.misses) * np.array([[0.98], [1.02]])
+        return [*map(on_with, odds / (1 + odds)), *usual]
+
+    def score(self, predicted: Array, data: Batch) -> Array:
+        costs = np.where(predicted > 0.5, (1 - data["y"]) * self.false_alarms, data["y"] * self.misses)
+        return np.asarray(costs.sum(axis=1))
+
+    def decide(self, chances: Array, data: Batch) -> Array:
+        return np.asarray(chances * self.misses > (1 - chances) * self.false_alarms)
+
+    def judge(self, predicted: Array, population: Population) -> str | None:
+        chances = self.target.chances(population)
+        is_tied = np.isclose(chances * self.misses, (1 - chances) * self.false_alarms, rtol=1e-3, atol=0)
+        return super().judge(np.where(is_tied, self.best(population), predicted), population)
 
 
 def _with_row_costs(under: float, over: float) -> Batch:

@@ -14,6 +14,9 @@ from recipe.targets.populations import Mix, Population, points
 from recipe.targets.signature import Batch, Signature
 from recipe.training.fitting import Fit
 
+# A fitted family's chances are off by up to this share, which can tip a quantile onto the next count.
+_FITTED_SLACK = 0.004
+
 
 def knife_edges(levels: tuple[float, ...], signature: Signature) -> list[Population]:
     """Only quantiles at very nearly these levels land on the light atoms, however far apart they lie."""
@@ -30,6 +33,20 @@ def knife_edges(levels: tuple[float, ...], signature: Signature) -> list[Populat
     if signature.target.high == 1:
         return [each.with_atoms(0.8 * each.atoms / each.atoms[-1]) for each in found]
     return found
+
+
+def _on_a_grid(population: Population, level: float) -> bool:
+    place = np.searchsorted(population.atoms, population.quantile(level)[0])
+    return bool(population.assumed and population.widths[place] != 1)
+
+
+def quantile_range(population: Population, level: float) -> tuple[float, float, float]:
+    """The lowest value that counts as this quantile, the true one, and the highest."""
+    if _on_a_grid(population, level):
+        true, (low, high) = population.smooth_quantile(level), population.quantile(level)
+        return min(low, true), true, max(high, true)
+    low, high = population.quantile(level, _FITTED_SLACK * min(level, 1 - level) * population.assumed)
+    return low, population.quantile(level)[0], high
 
 
 def coverage(predicted: Array, y: Array, weights: Array) -> Array:
@@ -78,12 +95,9 @@ class Quantiles(InUnitsOrPercent, Statistic):
 
     def judge(self, predicted: Array, population: Population) -> str | None:
         for guess, level in zip(np.ravel(predicted), self.at, strict=True):
-            true, high = population.quantile(level)
-            low, room = true, self.room(population) * (1 if len(self.at) == 1 else 3)
-            on_a_grid = population.assumed and population.widths[np.searchsorted(population.atoms, true)] != 1
-            if on_a_grid:
-                true = population.smooth_quantile(level)
-                low, high = min(low, true), max(high, true)
+            low, true, high = quantile_range(population, level)
+            room = self.room(population) * (1 if len(self.at) == 1 else 3)
+            if _on_a_grid(population, level):
                 room = max(room, 0.015 * population.spread, 0.01 * abs(true - population.mean))
             if not low - room <= guess <= high + room:
                 below = population.weights[population.atoms <= guess + room].sum()

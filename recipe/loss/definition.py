@@ -10,6 +10,7 @@ from recipe.errors import FormulaError, quote
 from recipe.formula import advice, queries
 from recipe.formula.evaluate import calculate, shared_inputs
 from recipe.formula.graph import ONE, ZERO, Node, apply, build, constant, ordered, variable
+from recipe.formula.members import for_each_member
 from recipe.formula.primitives import CONSTANTS, HELD_FIXED
 from recipe.formula.syntax import parse
 from recipe.loss.shapes import Uses, infer_label, infer_outputs
@@ -116,7 +117,10 @@ class Loss:
 
     def build(self, text: str, masked: bool = True) -> tuple[Node, dict[str, Node]]:
         """Any formula over this loss's inputs, such as `predict`: its result and its named lines."""
-        script, scope = parse(text), self.with_aliases(self._masked if masked else self.inputs)
+        return self._build(text, self._masked if masked else self.inputs)
+
+    def _build(self, text: str, inputs: dict[str, Node]) -> tuple[Node, dict[str, Node]]:
+        script, scope = parse(text), self.with_aliases(inputs)
         for name in script.free_names:
             if name not in scope and name not in CONSTANTS:
                 raise FormulaError(
@@ -125,10 +129,27 @@ class Loss:
                 )
         return build(script, scope)
 
+    @property
+    def is_grouped(self) -> bool:
+        """An example is a group with one label, and each output has an entry for each member."""
+        return self.kind.is_number and self.data_dims.get("y") == () and bool(self.data_dims.get("mask"))
+
+    def _for_each_member(self, text: str) -> tuple[Node, dict[str, Node]]:
+        members = {variable(name): self.inputs[name] for name in self.output_dims}
+        root, names = self._build(text, self.inputs | {str(node.detail): node for node in members})
+        found = for_each_member([root, *names.values()], members)
+        return found[root], {name: found[node] for name, node in names.items()}
+
     @cached_property
     def prediction(self) -> tuple[Node, dict[str, Node]]:
         """It is wanted for every entry, so no mask hides any."""
-        root, names = self.build(self.predict or "z1", masked=False)
+        text = self.predict or "z1"
+        script = parse(text)
+        has_lists = any(isinstance(self.params.get(name), list) for name in script.free_names)
+        if self.is_grouped and (has_lists or Uses(script).calls("grid")):  # It has axes of its own.
+            root, names = self._for_each_member(text)
+        else:
+            root, names = self.build(text, masked=False)
         if not queries.depends_on(root, *self.output_nodes):
             raise FormulaError(
                 "The prediction does not use the model's output, `z`.",

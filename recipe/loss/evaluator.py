@@ -94,9 +94,11 @@ class Evaluator:
 
     def predict(self, batch: Batch) -> Array:
         """The final prediction, after the link, any correction and any decision rule."""
-        if self.loss.predicts_on_a_grid and rows_in(batch) > ROWS_ON_A_GRID:
-            starts = range(0, rows_in(batch), ROWS_ON_A_GRID)
-            pieces = ({name: each[at : at + ROWS_ON_A_GRID] for name, each in batch.items()} for at in starts)
+        members = batch[self.signature.first].shape[1] if self.loss.is_grouped else 1
+        step = max(ROWS_ON_A_GRID // members, 1)
+        if self.loss.predicts_on_a_grid and rows_in(batch) > step:
+            starts = range(0, rows_in(batch), step)
+            pieces = ({name: each[at : at + step] for name, each in batch.items()} for at in starts)
             return np.concatenate(list(map(self.predict, pieces)))
         [prediction] = self._predict(self.bind(batch))
         return _spread(prediction, (rows_in(batch), *prediction.shape[1:]))

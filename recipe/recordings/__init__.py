@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
-from recipe.recordings.base import Recording
+from recipe.recordings.base import Recording, labels_in
 from recipe.registry import named_in
 
 
@@ -15,7 +15,8 @@ def recordings() -> dict[str, type[Recording]]:
 
 def recordings_for(answers: Mapping[str, Any]) -> tuple[Recording, ...]:
     """Those that the answers state, in the order in which they act on the truth."""
-    if "labels" in answers and answers["labels"] not in recordings():
-        raise LookupError(f"No recording is named `{answers['labels']}`.")
+    for name in labels_in(answers):
+        if name not in recordings():
+            raise LookupError(f"No recording is named `{name}`.")
     stated = [kind.from_answers(answers) for kind in recordings().values() if kind.is_stated(answers)]
     return tuple(sorted(stated, key=lambda recording: recording.stage))

@@ -34,8 +34,15 @@ class Trial:
         return replace(self, rows=rows, how=(*self.how, *how))
 
 
+def labels_in(answers: Answers) -> list[str]:
+    """Each way of recording that `labels` names."""
+    labels = answers.get("labels", [])
+    return [labels] if isinstance(labels, str) else list(labels)
+
+
 class Recording(Named, ABC):
-    stage = 1  # Lower ones act first: a total builds up, is then labeled, and may then be mistyped.
+    # Lower ones act first: a total builds up, is noticed, is labeled, is sampled, and may then be mistyped.
+    stage = 2
     layouts: tuple[Layout, ...] = (Layout.PLAIN,)  # What a loss may take as one example of such rows.
     is_exact = False  # The rows are the truth itself.
     is_partial = False  # Part of the distribution is never seen, so a family may have to be assumed.
@@ -46,7 +53,7 @@ class Recording(Named, ABC):
 
     @classmethod
     def is_stated(cls, answers: Answers) -> bool:
-        return bool(answers.get("labels") == cls.name)
+        return cls.name in labels_in(answers)
 
     @classmethod
     def from_answers(cls, answers: Answers) -> Self:

@@ -1,16 +1,19 @@
 """Labels that are known only for whole groups."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import product
+from typing import Self
 
 import numpy as np
 
 from recipe.formula.kernels import Array
-from recipe.recordings.base import Recording, Trial
+from recipe.recordings.base import Answers, Recording, Trial
+from recipe.targets.numbers import Number
 from recipe.targets.populations import Mix, Population
 from recipe.targets.rows import Rows, stacked
 from recipe.targets.signature import Signature
+from recipe.targets.spreads import NO_SHAPE
 
 # The kinds of each group's members. A kind's first group is all of that kind, so its prediction can be read.
 _GROUPS = ((0, 0), (1, 1, 1), (0, 0, 0, 1), (0, 1, 1, 1), (0, 1))
@@ -24,26 +27,53 @@ def _two_points(population: Population) -> tuple[Array, Array]:
     return population.mean + deviation * np.array([low, high]), np.array([high, -low]) / (high - low)
 
 
+def _few_points(population: Population) -> tuple[Array, Array]:
+    """Those two, and any zeros of a family apart, since a total is zero only if all of its members are."""
+    if not (population.assumed and population.atoms[0] == 0) or population.grown:
+        return _two_points(population)
+    values, weights = _two_points(population.with_atoms(population.atoms[1:], population.weights[1:]))
+    return np.r_[0, values], np.r_[population.weights[0], (1 - population.weights[0]) * weights]
+
+
+def _has_its_variance(population: Population) -> bool:
+    """A grid over a family has to end somewhere, and under a long tail much of the variance lies beyond."""
+    last = population.weights[-1] * (population.atoms[-1] - population.mean) ** 2
+    return not population.assumed or bool(last < 1e-3 * population.variance)
+
+
+@dataclass(frozen=True)
 class GroupTotal(Recording):
     name = "group_total"
     fits_a_row = False
     how = "known only by their groups' totals"
 
+    is_partial: bool = False  # It is only where a shape is stated, and wanted. None is ever assumed.
+
+    @classmethod
+    def from_answers(cls, answers: Answers) -> Self:
+        return cls(answers.get("spread", NO_SHAPE) != NO_SHAPE and not answers.get("wants_a_mean"))
+
+    def populations(self, usual: list[Population], signature: Signature, spread: str) -> list[Population]:
+        return list(filter(_has_its_variance, usual))
+
     def combined(self, members: Array) -> Array:
         return np.asarray(members.sum(axis=1))
 
     def arrange(self, mixes: list[Mix], signature: Signature) -> list[Mix]:
-        return [Mix.of(kind, kind.over(0.25)) for mix in mixes for kind in mix.kinds[:1]]
+        target = signature.target
+        assert isinstance(target, Number)
+        return [Mix.of(kind, target.beside(kind)) for mix in mixes for kind in mix.kinds[:1]]
 
     def _groups(self, kinds: list[Population], signature: Signature) -> Iterator[tuple[Rows, Array]]:
         """The rows of each group, and the kind of each of its members."""
         shape = signature.outputs[signature.first]
         room = shape[0] if len(shape) == 1 else 4
-        values, chances = np.array(list(map(_two_points, kinds))).swapaxes(0, 1)
+        values, chances = np.array(list(map(_few_points, kinds))).swapaxes(0, 1)
         for whole in _GROUPS:
             group = np.array(whole[:room])
-            draws = np.array(list(product((0, 1), repeat=len(group))))
-            y, weights = self.combined(values[group, draws]), chances[group, draws].prod(axis=1)
+            draws = np.array(list(product(range(values.shape[1]), repeat=len(group))))
+            y, alike = np.unique(self.combined(np.sort(values[group, draws])), return_inverse=True)
+            weights = np.bincount(alike, chances[group, draws].prod(axis=1))
             members = np.tile(np.resize(group, room), (len(y), 1))
             if len(shape) == 1:
                 mask = np.tile(np.arange(room) < len(group), (len(y), 1))
@@ -62,7 +92,9 @@ class GroupTotal(Recording):
         rows = stacked([each for each, _ in groups])
         if "mask" in rows.data:
             cells = np.concatenate([members for _, members in groups])
-            rows = replace(rows, cells={signature.first: cells}, per_member=True)
+            vectors = [name for name, shape in signature.outputs.items() if shape]
+            own = {name: cells + place * len(trial.truth.kinds) for place, name in enumerate(vectors)}
+            rows = replace(rows, cells=own, per_member=True)
         return [trial.recorded(rows, self.how)]
 
 

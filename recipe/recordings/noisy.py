@@ -6,29 +6,56 @@ from typing import Self
 import numpy as np
 
 from recipe.figures import figure
-from recipe.formula.kernels import Array
+from recipe.formula.kernels import Array, softmax
 from recipe.recordings.base import Answers, Recording, Trial
 from recipe.targets.populations import Mix, points
-from recipe.targets.rows import stacked
+from recipe.targets.rows import Rows, stacked
 from recipe.targets.samples import complete
 from recipe.targets.signature import Layout, Signature
 from recipe.training.subject import Subject, pull
 
 _MISTYPED = 0.1
+_NEGLIGIBLE = 1e-9  # A label with less probability than this is left out.
 _UNKNOWN_RATES = (0.2, 0.05)  # With no rate given, a loss has to cope with any.
 
 
+def _blurred(rows: Rows, bar: float) -> Rows:
+    """With a Gaussian error added. Labels one error bar apart stand for all those between."""
+    y = rows.data["y"]
+    seen = (np.round(y / bar)[:, None] + np.arange(-5, 6)) * bar
+    chances = softmax(-(((seen - y[:, None]) / bar) ** 2) / 2).ravel()
+    each = rows.take(np.arange(len(y)).repeat(seen.shape[1]))
+    found = each.with_columns(y=seen.ravel(), label_variance=bar**2).weighted(chances).merged()
+    return found.take(np.flatnonzero(found.weights > _NEGLIGIBLE))
+
+
+@dataclass(frozen=True)
 class ErrorBar(Recording):
     name = "error_bar"
     is_partial = True  # The outcomes' own shape is blurred.
+    wants_a_mean: bool = False  # Then any error will do that leaves the mean alone.
+
+    @classmethod
+    def from_answers(cls, answers: Answers) -> Self:
+        return cls(bool(answers.get("wants_a_mean")))
+
+    def _of_a_family(self, trial: Trial) -> list[Trial]:
+        """With no exact label, the spread hangs on the error bars."""
+        shaky = _blurred(trial.rows, 1.3 * trial.truth.kinds[0].spread)
+        found = [trial.recorded(shaky, "all measured with error")]
+        if trial.rescaled:
+            return found
+        both = stacked([trial.rows.with_columns(label_variance=0), shaky])
+        return [trial.recorded(both, "half of them measured with error"), *found]
 
     def record(self, trial: Trial, signature: Signature) -> list[Trial]:
+        if trial.truth.kinds[0].assumed and not self.wants_a_mean:
+            return self._of_a_family(trial)
         rows, y = trial.rows, trial.rows.data["y"]
         variance = max(kind.variance for kind in trial.truth.kinds)
         noise, chances = np.polynomial.hermite_e.hermegauss(5)
         chances = chances / chances.sum()
-        adds = y.min() + noise[0] * np.sqrt(variance) > signature.target.low
-        if adds:
+        if y.min() + noise[0] * np.sqrt(variance) > signature.target.low:
             seen = y + noise[:, None] * np.sqrt(variance)
         else:  # The label must stay in the target's range, so the noise multiplies it.
             factors = np.exp(noise / 2) / (chances @ np.exp(noise / 2))
@@ -39,10 +66,7 @@ class ErrorBar(Recording):
             for labels, chance in zip(seen, chances, strict=True)
         ]
         both = stacked([rows.with_columns(label_variance=0), *shaky])
-        found = [trial.recorded(both, "half of them measured with error")]
-        if adds and trial.truth.kinds[0].assumed:  # With no exact label, the spread hangs on the error bars.
-            found.append(trial.recorded(stacked(shaky), "all measured with error"))
-        return found
+        return [trial.recorded(both, "half of them measured with error")]
 
     def waste(self, subject: Subject) -> str:
         batch = complete(subject.signature, 2, {"y": np.array(3.0), "label_variance": np.array([0.0, 4])})
@@ -85,7 +109,7 @@ class Mistakes(Recording):
     """Some extreme labels are no values at all. Without a bound, only `outlier` can measure their pull."""
 
     name = "errors"
-    stage = 2
+    stage = 4
     is_exact = True
     largest: float | None  # No real value is larger in size than this.
     is_known: bool  # The user gave that size.

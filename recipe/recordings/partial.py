@@ -26,8 +26,10 @@ def _are_counts(rows: Rows, signature: Signature) -> bool:
 
 
 def _censored(rows: Rows, hidden: Array, bound: float) -> Rows:
+    """Rows whose watch begins only beyond the bound are left out."""
     event = np.where(hidden, 0, rows.data.get("event", 1))
-    return rows.with_columns(y=np.where(hidden, bound, rows.data["y"]), event=event, cap=bound).merged()
+    seen = rows.with_columns(y=np.where(hidden, bound, rows.data["y"]), event=event, cap=bound)
+    return seen.weighted(rows.data.get("cutoff", -np.inf) <= bound).merged()
 
 
 class Partial(Recording):
@@ -118,7 +120,8 @@ class Interval(Partial):
 
     def _banded(self, rows: Rows, levels: tuple[float, ...]) -> Rows:
         y, labels = rows.data["y"], _labels(rows)
-        edges = np.unique([y.min(), *map(labels.edge, levels), y.max()])
+        cutoffs = np.unique(rows.data.get("cutoff", y.min()))
+        edges = np.unique([*cutoffs, *map(labels.edge, levels), y.max()])
         band = np.minimum(np.searchsorted(edges, y, side="right"), len(edges) - 1) - 1
         return rows.with_columns(y=edges[band], width=np.diff(edges)[band]).merged()
 
@@ -133,16 +136,33 @@ class Interval(Partial):
 
 class Truncated(Partial):
     name = "truncated"
+    stage = 1
+
+    def arrange(self, mixes: list[Mix], signature: Signature) -> list[Mix]:
+        """Outside a family, late ages show an order only if it is the same at every age."""
+
+        def in_proportion(mix: Mix) -> Mix:
+            first = mix.kinds[0]
+            left = np.r_[1, (1 - first.weights.cumsum()[:-1]).clip(0), 0]
+            risks = 0.4 ** np.arange(len(mix.kinds))
+            return Mix.of(*(first.with_atoms(first.atoms, -np.diff(left**risk)) for risk in risks))
+
+        return [
+            mix if len(mix.kinds) == 1 or mix.kinds[0].assumed or signature.by_period else in_proportion(mix)
+            for mix in mixes
+        ]
 
     def _cut(self, rows: Rows, cutoff: float, signature: Signature) -> Rows:
         if _are_counts(rows, signature) or signature.by_period:
             cutoff = np.ceil(cutoff)
-        return rows.with_columns(cutoff=cutoff).weighted(rows.data["y"] >= cutoff)
+        return rows.with_columns(cutoff=cutoff).take(np.flatnonzero(rows.data["y"] >= cutoff))
 
     def record(self, trial: Trial, signature: Signature) -> list[Trial]:
         first, *others = trial.rows.by_kind()
         cutoff = _labels(first).edge(0.3)
         parts = [self._cut(first, cutoff, signature)]
+        if signature.by_period:  # With no shape assumed, someone has to be watched in every period.
+            parts += [self._cut(rows, 1, signature).weighted(0.2) for rows in (first, *others)]
         for rows in others:  # As near to that as falls between two of their own values.
             below = np.average(rows.data["y"] < cutoff, weights=rows.weights)
             parts.append(self._cut(rows, _labels(rows).edge(float(below)), signature))

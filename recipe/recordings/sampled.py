@@ -18,6 +18,7 @@ _CONFIRMED_PER_UNCHECKED = (0.01, 1)
 @dataclass(frozen=True)
 class Downsampled(Recording):
     name = "downsampled"
+    stage = 3
     shows_spread = False
     keep_rate: float
 

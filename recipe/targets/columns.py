@@ -26,7 +26,7 @@ COLUMNS: dict[str, Column] = {
     ),
     "weight": Column("how much the row counts", 1, 0.5, 2),
     "exposure": Column("the time or size over which y built up", 1, 0.25, 2, given=True),
-    "trials": Column("the number of tries behind y", 40, 40, 60, given=True),
+    "trials": Column("the number of tries behind y", 40, 40, 60, given=True, decides=True),
     "label_variance": Column("the known variance of the label's own error", 0, 0, 2, given=True),
     "width": Column("the true value lies from y to y + width", 0.1, 0.5, 2),
     "cap": Column(
@@ -35,6 +35,9 @@ COLUMNS: dict[str, Column] = {
     "cutoff": Column("rows below this value were never recorded", 1e-3, 0.01, 0.05),
     "under_cost": Column("this row's cost of predicting too low, or of a miss", 1, 1, 4, decides=True),
     "over_cost": Column("this row's cost of predicting too high, or of a false alarm", 1, 1, 4, decides=True),
+    "treated": Column("1 if the row got the treatment, and 0 if not", 1, 0, 1),
+    "treatment_chance": Column("the chance that the row would be treated, known or estimated", 0.5, 0.2, 0.8),
+    "baseline": Column("y as predicted from the features alone, without `treated`", 0, 0.2, 0.8),
     "teacher": Column("the teacher model's logits", 0, -3, 3, per_item=True),
     "propensity": Column("the chance that the item's position was looked at", 1, 0.2, 1, per_item=True),
     "reference": Column("the frozen reference model's log-probability", -5, -6, -1, per_item=True),
@@ -47,4 +50,4 @@ COLUMNS: dict[str, Column] = {
 
 
 def has_row_costs(names: Iterable[str]) -> bool:
-    return any(COLUMNS[name].decides for name in names if name in COLUMNS)
+    return not {"under_cost", "over_cost"}.isdisjoint(names)

@@ -30,6 +30,8 @@ class Number(Target):
         """Distributions on which the usual statistics all differ. The first is the plainest example."""
 
     def family(self, spread: str) -> list[Population]:
+        if spread == spreads.NO_SHAPE:
+            return self.unrestricted()
         if spread == "varying" and self.low == 0:
             return spreads.as_family(spreads.bell(100, 16), spreads.bell(20, 2))
         return spreads.family(spread)
@@ -40,6 +42,10 @@ class Number(Target):
     def smooth(self, scale: float) -> list[Population]:
         """Distributions about this wide with no heavy atom, for a cost. The first has a single peak."""
         return [spreads.lognormal(0, 0.6).scaled(scale), spreads.humps().scaled(0.2 * scale)]
+
+    def beside(self, kind: Population) -> Population:
+        """A clearly different kind of row, in the same family."""
+        return kind.over(0.25)
 
     def pictured(self) -> Population:
         """A skewed distribution that plots well."""
@@ -135,9 +141,6 @@ class Duration(Positive):
     def labels(self, signature: Signature, rng: np.random.Generator, shape: Shape) -> Array:
         return rng.integers(1, signature.size + 1, shape)
 
-    def family(self, spread: str) -> list[Population]:
-        return self.unrestricted() if spread == spreads.NO_SHAPE else super().family(spread)
-
     def populations(self, signature: Signature, spread: str) -> list[Population]:
         if not signature.by_period:
             return super().populations(signature, spread)
@@ -161,7 +164,14 @@ class Nonnegative(Number):
         if spread == "extra_zeros":
             often, seldom = spreads.lognormal(), spreads.lognormal(2, 0.5)
             return spreads.as_family(spreads.with_zeros(often, 0.6), spreads.with_zeros(seldom, 0.2))
+        if spread == "varying":
+            return spreads.as_family(spreads.summed_bell(100, 10), spreads.summed_bell(20, 1))
         return super().family(spread)
+
+    def rescaled(self, base: Population, scale: float, signature: Signature) -> list[Population]:
+        """A sum of events still grows by having more of them."""
+        [found], grown = super().rescaled(base, scale, signature), base.grown
+        return [replace(found, grown=grown and (lambda exposure: grown(exposure).scaled(scale)))]
 
     def edges(self, spread: str) -> list[Population]:
         if spread == "extra_zeros":
@@ -246,6 +256,11 @@ class Fraction(Number):
             if scale <= 1
             else []
         )
+
+    def beside(self, kind: Population) -> Population:
+        if not kind.assumed:
+            return super().beside(kind)
+        return replace(kind, atoms=1 - kind.atoms[::-1], weights=kind.weights[::-1], widths=kind.widths[::-1])
 
     def pictured(self) -> Population:
         return spreads.beta(2, 6)

@@ -46,6 +46,8 @@ def sample(signature: Signature, rows: int, seed: int = 0) -> Batch:
             batch[name] = np.arange(shape[0]) < shape[0] - np.arange(rows)[:, None] % max(shape[0] // 2, 1)
         elif name in ("mask", "event"):
             batch[name] = np.arange(rows) % 3 < 2
+        elif name == "treated":
+            batch[name] = rng.integers(2, size=rows)
         else:
             values = rng.uniform(COLUMNS[name].low, COLUMNS[name].high, (rows, *shape))
             batch[name] = values.round() if name == "trials" or name.endswith("length") else values

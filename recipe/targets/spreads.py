@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from recipe.formula.kernels import Array, sigmoid, softplus
+from recipe.formula.kernels import Array, logsumexp, sigmoid, softplus
 from recipe.targets.populations import Population, points
 
 SYMMETRIC = "symmetric"  # No answer names it: it is what ignoring extremes has to assume.
@@ -26,6 +26,13 @@ def _curve(name: str, t: Array, value: Callable[[Array], Array], log_density: Ar
 
 def bell(center: float, spread: float) -> Population:
     return _curve("bell-shaped values", _BELL, lambda t: center + spread * t, -(_BELL**2) / 2)
+
+
+def summed_bell(center: float, spread: float) -> Population:
+    """A sum of independent pieces, whose variance grows as its mean does."""
+    return replace(
+        bell(center, spread), grown=lambda exposure: summed_bell(center * exposure, spread * exposure**0.5)
+    )
 
 
 def lognormal(center: float = 0, spread: float = 1) -> Population:
@@ -110,6 +117,19 @@ def with_zeros(base: Population, share: float) -> Population:
     return Population("amounts that are often 0", np.r_[0, base.atoms], weights, np.r_[1, base.widths])
 
 
+def compound(rate: float, size: float, shape: float) -> Population:
+    """The sum of a Poisson number of gamma amounts, whose mean is `size`."""
+    mean, deviation = rate * size, size * math.sqrt(rate * (1 + 1 / shape))
+    low = max(mean - 6 * deviation, size * 1e-6 ** (1 / shape))
+    t = np.linspace(low**0.25, (mean + 7 * deviation + 12 * size / shape) ** 0.25, 60)
+    events = np.arange(1, rate + 9 * math.sqrt(rate) + 12)
+    chances = events * math.log(rate) - rate - _lgamma(events + 1)
+    x = t[:, None] ** 4 * shape / size
+    log_density = logsumexp(chances + events * shape * np.log(x) - x - _lgamma(events * shape)) - np.log(t)
+    found = with_zeros(_curve("", t, lambda t: t**4, log_density), math.exp(-rate))
+    return replace(found, grown=lambda exposure: compound(rate * exposure, size, shape))
+
+
 def uneven() -> Population:
     """A few values on which the usual statistics all differ."""
     return points("skewed values", [1, 2, 3, 5, 8, 13, 34], [0.23, 0.19, 0.17, 0.14, 0.11, 0.09, 0.07])
@@ -141,6 +161,7 @@ _FAMILIES: dict[str, Callable[[], list[Population]]] = {
     "overdispersed": lambda: [counts(2.4, 0.8), counts(6.5, 3)],
     "extra_zeros": lambda: [counts(5, 2, extra_zeros=0.4), counts(6, 8, extra_zeros=0.15)],
     "steady_with_zeros": lambda: [counts(3, extra_zeros=0.4), counts(6, extra_zeros=0.1)],
+    "compound": lambda: [compound(0.5, 3, 1.5), compound(2.5, 2, 4)],
     "bounded": lambda: [beta(2, 6), beta(12, 4), beta(3, 300), beta(300, 3)],
     "circular": lambda: [circular(3, 2), circular(-1, 6)],
     "heavy_tails": lambda: [_student(2, 3), _student(-5, 0.25)],
@@ -161,6 +182,7 @@ _EDGES: dict[str, Callable[[], list[Population]]] = {
     "overdispersed": lambda: [counts(1.5, 0.25), counts(30, 25)],
     "extra_zeros": lambda: [counts(8, 0.4, extra_zeros=0.3), counts(6, 3, extra_zeros=0.9)],
     "steady_with_zeros": lambda: [counts(4, extra_zeros=0.9)],
+    "compound": lambda: [compound(0.08, 2, 0.8)],
     "bounded": lambda: [beta(0.7, 0.9)],
     "circular": lambda: [circular(1, 0.3), circular(2, 30)],
     "wear_out": lambda: [weibull(5, 0.55), weibull(5, 9)],

@@ -141,19 +141,19 @@ def _downhill(model: Unrestricted, tables: Array, units: Array) -> Array:
 
 
 def _swept(model: Unrestricted, tables: Array, units: Array) -> Array:
-    """One parameter at a time, each to its lowest point. Kinks and faint slopes do not stop this."""
-    tables = tables.copy()
-    for column in range(model.width):
+    """One direction at a time, each to its lowest point. Kinks and faint slopes do not stop this."""
+    # A center and a reach around it have their kinks along the diagonals.
+    diagonals = [[1, 1], [1, -1]] if model.width == 2 else []
+    for direction in np.array([*np.eye(model.width), *diagonals]):
 
-        def landscape(points: Array, column: int = column) -> tuple[Array, Array]:
-            tried = np.repeat(tables[None], points.shape[1], axis=0)
-            tried[:, :, column] = points.T
-            values, gradient = model.expected(tried)
-            return values.T, gradient[:, :, column].T
+        def landscape(
+            steps: Array, start: Array = tables, direction: Array = direction
+        ) -> tuple[Array, Array]:
+            values, gradient = model.expected(start + steps.T[..., None] * direction)
+            return values.T, np.where(direction, gradient * direction, 0).sum(axis=-1).T
 
-        grids = tables[:, column, None] + units[:, column, None] * _AROUND
-        found = line_search(landscape, grids, rounds=4)
-        tables[:, column] = np.where(np.isnan(found), tables[:, column], found)
+        found = line_search(landscape, units[:, direction.argmax(), None] * _AROUND, rounds=4)
+        tables = tables + np.nan_to_num(found)[:, None] * direction
     return tables
 
 
@@ -188,5 +188,6 @@ def polish(model: Unrestricted, found: list[Array]) -> Array:
             return tables
         # The cheapest start can lie on a plateau, as a far-off center does under truncation.
         offers, their_units = _led_by(model, model.signature.first, 0 * fresh, units)
-        both = np.array([tables, _downhill(model, offers[starts.AS_A_VALUE], their_units[starts.AS_A_VALUE])])
-        return _cheapest(model, both, both)[0]
+        others = [_downhill(model, offers[place], their_units[place]) for place in starts.NEAR_THE_LABELS]
+        found_again = np.array([tables, *others])
+        return _cheapest(model, found_again, found_again)[0]

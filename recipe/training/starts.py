@@ -11,7 +11,7 @@ from recipe.targets.rows import Rows
 Start = tuple[Array | float, float]  # A value for an output, and how far it may be expected to move.
 # No start is the right answer to any goal, or a loss that pulls nowhere would seem to recover it.
 _OFF = 0.3
-AS_A_VALUE = 1  # Among the `locations`.
+NEAR_THE_LABELS = (1, 2)  # Among the `locations`: as a value, and as its log.
 
 
 def _center_and_spread(rows: Rows, size: int) -> tuple[Array, float]:

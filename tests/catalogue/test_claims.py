@@ -136,7 +136,7 @@ def test_its_density_adds_up_to_one(name, target, spread):
 
 
 def test_every_modifier_is_tested_on_some_loss():
-    assert {name.split("+")[1] for name, _ in MODIFIED} == set(library.modifiers())
+    assert {each for name, _ in MODIFIED for each in name.split("+")[1:]} == set(library.modifiers())
 
 
 def test_the_six_tags_are_the_books():

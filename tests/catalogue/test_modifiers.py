@@ -10,7 +10,7 @@ from functools import cache, cached_property
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
-from scipy import special
+from scipy import special, stats
 
 from recipe import api
 from recipe.catalogue import library
@@ -137,7 +137,16 @@ def ceiling(case):
     close(case.predicts("cost"), case.predicted_before())
 
 
+def tag_weights(case):
+    each = [case.before(y=case["y"][:, [tag]], z=case["z"][:, [tag]]) for tag in range(case["y"].shape[1])]
+    case.equals((np.where(case["y"] == 1, case["tag_weights"], 1) * np.transpose(each)).mean(axis=1))
+    assert_array_equal(case.predicts("cost"), case["z"] > 0)
+
+
 def class_weights(case):
+    if case.new.loss.target == "multilabel":
+        tag_weights(case)
+        return
     if case.new.loss.target == "binary":
         weights = np.where(case["y"] == 1, case["positive_weight"], 1)
         call = case.before(y=1) < case.before(y=0)
@@ -203,7 +212,66 @@ def group_total(case):
     z = np.log(total) if counts else total
     close(case.predicted_before(z=z), total)
     case.equals(case.before(z=z) / (1 if counts else size))
-    case.has_density(z=z)
+    if case.form.density:  # It is each member's own.
+        close(case.new.log_density(case.batch)[:, 0], case.old.log_density(case.at(z=case["z"][:, 0])))
+
+
+def own_values(case, batch):
+    """Values that stand for all that each row's y can be, and the chance of each, from its density."""
+    target = case.new.loss.target
+    if target == "count" and "log_scale" not in batch:
+        values, widths = COUNTS, 1
+    elif case.under.id in ("gaussian_nll", "logistic_nll"):
+        values, widths = np.arange(-90, 90, 0.02), 0.02
+    elif target == "fraction":
+        values = special.expit(np.arange(-13.8, 13.8, 0.02))
+        widths = values * (1 - values) * 0.02
+    else:
+        values = np.exp(np.arange(-50, 25, 0.01))
+        widths = values * 0.01
+        if "zero_logit" in batch:
+            values, widths = np.r_[0, values], np.r_[1, widths]
+    many = {name: np.repeat(array, len(values), axis=0) for name, array in batch.items()}
+    density = np.exp(case.old.log_density(many | {"y": np.tile(values, ROWS)}))
+    return values, np.nan_to_num(density).reshape(ROWS, -1) * widths
+
+
+def group_moments(case):
+    outputs, y = case.new.signature.outputs, case["y"]
+    if "precision" in outputs:  # Far enough from 0 and 1 for the values above.
+        case.batch["precision"] += 6
+    mean, variance, all_zero = np.zeros(ROWS), np.zeros(ROWS), np.ones(ROWS)
+    for member, kept in enumerate(case["mask"].T):
+        values, chances = own_values(case, case.batch | {name: case[name][:, member] for name in outputs})
+        mean += kept * (chances @ values)
+        variance += kept * (chances @ values**2 - (chances @ values) ** 2)
+        all_zero *= np.where(kept, chances[:, 0] * ("zero_logit" in outputs), 1)
+    some = 1 - all_zero
+    mean, variance = mean / some, (variance + mean**2) / some - (mean / some) ** 2
+    floor = 0.25 if case.under.id == "negative_binomial" else 0
+    scored = ((y - mean) ** 2 + floor) / (variance + floor) / 2 + np.log(variance + floor) / 2 - np.log(some)
+    expected = np.where((y == 0) & (all_zero > 0), -np.log(all_zero + 1e-300), scored)
+    assert_allclose(case.new.value(case.batch), expected, 1e-4, 1e-4)
+
+
+def averaged(case):
+    case.equals(case.before(y=case["y"] * case["mask"].sum(axis=1)))
+
+
+def error_bar_blur(case):
+    case.batch["y"][0] = -0.3
+    case.batch["label_variance"] += 0.1
+    values, chances = own_values(case, case.batch)
+    errors = stats.norm.pdf(case["y"][:, None], values, np.sqrt(case["label_variance"])[:, None])
+    assert_allclose(case.new.value(case.batch), -np.log((chances * errors).sum(axis=1)), atol=1e-3)
+    exact = case.at(label_variance=0, y=np.abs(case["y"]))
+    close(case.new.value(exact), -case.old.log_density(exact))
+
+
+def exposure_sum(case):
+    wider = {"z": case["z"] * case["exposure"], "log_scale": case["log_scale"] + np.log(case["exposure"]) / 2}
+    case.equals(case.before(**wider))
+    case.has_density(**wider)
 
 
 def censored(case, chance):
@@ -221,19 +289,35 @@ def right_censored(case):
 
 
 def left_censored(case):
-    censored(case, 1 - case.chance_from(case["y"]))
+    recorded = case.chance_from(case["cutoff"]) if "cutoff" in case.batch else 1
+    censored(case, recorded - case.chance_from(case["y"]))
 
 
 def interval_censored(case):
     chance = case.chance_from(case["y"]) - case.chance_from(case["y"] + case["width"])
-    close(np.exp(-case.new.value(case.batch)), chance)
-    close(case.new.value(case.at(width=0)), -case.old.log_density(case.batch))
+    recorded = case.chance_from(case["cutoff"]) if "cutoff" in case.batch else 1
+    close(np.exp(-case.new.value(case.batch)), chance / recorded)
+    close(case.new.value(case.at(width=0)), np.log(recorded) - case.old.log_density(case.batch))
     case.has_density()
+
+
+def watched_from_the_cutoff(case):
+    """Cox's risk sets lose those who have yet to join. A hazard loses the periods before."""
+    y, z, cutoff = case["y"], case["z"], np.minimum(case["y"], 1 + np.arange(ROWS) % 3)
+    if case.new.signature.coupled:
+        at_risk = [z[(y >= time) & (cutoff < time)] for time in y]
+        scores = [special.logsumexp(each) if each.size else 0 for each in at_risk] - z
+        expected = np.where((case["event"] > 0) & (y > cutoff), scores, 0)
+    else:
+        expected = case.before() - case.before(y=cutoff - 1, event=0)
+    close(case.new.value(case.at(cutoff=cutoff)), expected)
 
 
 def truncated(case):
+    if "given_entry" in case.under.parts:
+        return watched_from_the_cutoff(case)
     case.equals(case.before() + np.log(case.chance_from(case["cutoff"])))
-    case.has_density()
+    return case.has_density()
 
 
 def first_ending(case):
@@ -253,7 +337,8 @@ def known_cap(case):
 
 def label_smoothing(case):
     """It pulls as if, now and then, the label were drawn evenly."""
-    labels = [0, 1] if case.new.loss.target == "multilabel" else case.classes()
+    target = case.new.loss.target
+    labels = {"multilabel": [0, 1], "sequence": range(case.new.signature.size)}.get(target) or case.classes()
     even = np.mean([case.slope_before(y=label) for label in labels], axis=0)
     expected = (1 - case["smoothing"]) * case.slope_before() + case["smoothing"] * even
     close(case.new.gradient(case.batch)["z"], expected)
@@ -386,6 +471,7 @@ MEANINGS = {
         *(forward_correction, group_mean, group_total, interval_censored, known_cap, label_smoothing),
         *(left_censored, log_target, logit_adjustment, mask, position_correction, right_censored),
         *(row_weights, sampling_offset, sampling_weights, truncated),
+        *(averaged, error_bar_blur, exposure_sum, group_moments),
         *(drop_impossible, error_bar_variance, first_ending, learned_noise, relevant_only),
     )
 } | {
@@ -460,6 +546,8 @@ def accepted(form, modifier):
 def singles(modifier_id):
     """Every objective and target that the modifier accepts."""
     forms = (form_of(page, target) for page in library.objectives().values() for target in page.targets)
+    if "on_totals" in MODIFIERS[modifier_id].needs:  # Only another modifier gives a loss that.
+        forms = (modified for _, modified in singles("group_moments").values())
     pairs = ((form, accepted(form, MODIFIERS[modifier_id])) for form in forms)
     return {(form.id, form.target): (form, modified) for form, modified in pairs if modified}
 
@@ -498,9 +586,9 @@ def test_it_means_the_same_after_another_modifier(modifier):
 
 @pytest.mark.parametrize("modifier", MODIFIERS)
 def test_it_cannot_be_named_twice(modifier):
-    name, target = next(iter(singles(modifier)))
+    _, once = next(iter(singles(modifier).values()))
     with pytest.raises(InputError, match="named twice"):
-        api.evaluator(f"{name}+{modifier}+{modifier}", target)
+        api.evaluator(f"{once.name}+{modifier}", once.target)
 
 
 @pytest.mark.parametrize("modifier", MODIFIERS.values(), ids=MODIFIERS)

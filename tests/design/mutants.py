@@ -25,10 +25,12 @@ CORRECTIONS = {
     "noise_rate": ("1e-9", "min(2 * noise_rate, 0.45)"),
     "prior": (None, "2 * prior"),
     "largest_real": ("1e300", "2 * largest_real"),
+    "treatment_chance": ("0.5", "treatment_chance**2"),
+    "treated": ("1", None),
     "teacher": (None, "2 * teacher"),
 }
 # The correction is the whole of these modifiers, so it is dropped by leaving them out.
-WHOLE = {"truncated", "group_mean", "group_total", "mask"}
+WHOLE = {"truncated", "group_mean", "group_total", "group_moments", "averaged", "mask"}
 
 
 @dataclass(frozen=True)
@@ -110,7 +112,8 @@ class Winner:
             yield self.typed("groups doubled", "loss(y=y * sum(mask))")
         names = [modifier.id for modifier in self.form.modifiers]
         for name in WHOLE.intersection(names):
-            without = "+".join([self.form.id, *(other for other in names if other != name)])
+            gone = {name, "averaged"} if name == "group_moments" else {name}
+            without = "+".join([self.form.id, *(other for other in names if other not in gone)])
             yield Mutant(f"{name} dropped", self.given, {"use": without})
         if self.given.get("labels") == "positives_only":
             yield Mutant("prior dropped", self.given, {"use": "binary_cross_entropy"})
@@ -122,9 +125,10 @@ class Winner:
             equal = "predict(under_cost=1, over_cost=1)" if self.loss.kind.is_number else "predict()"
             yield self.typed("goal swapped", predict=equal, answers=other)
         changes = {"level": 0.1, "coverage": 0.5, "tolerance": 3, "steepness": -1, "ceiling": 0.5}
+        changes |= {"worst_share": 3}
         changes |= {"cost_under": 1 / 9, "cost_miss": 0.5, "rare_share": 3}
         for key in changes.keys() & self.given.keys():
             if isinstance(self.given[key], int | float):
                 yield self.typed("level changed", answers=self.given | {key: self.given[key] * changes[key]})
-        for key in {"cost_table", "class_shares"} & self.given.keys():
+        for key in {"cost_table", "class_shares", "miss_costs"} & self.given.keys():
             yield self.typed("level changed", answers=self.given | {key: self.given[key][::-1]})

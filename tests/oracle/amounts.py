@@ -15,14 +15,16 @@ from tests.oracle.fitting import (
     expect_near,
     expect_order,
     fit_by_kind,
+    labels_of,
     one_of,
     oracle_for,
     past_kinks,
     plain_descent,
     share_error,
+    simplex,
     uniforms,
 )
-from tests.oracle.populations import PERIODS, TRIES, as_distribution, population
+from tests.oracle.populations import GROUPED, PERIODS, TRIES, as_distribution, population
 from tests.oracle.recordings import recorded
 
 TARGETS = ("real", "positive", "nonnegative", "count", "fraction", "duration", "angle")
@@ -54,6 +56,7 @@ def own_numbers(answers):
         "typical_error": round(float(truth.std()), 2),
         "cost_under": 6.5,
         "cost_over": 1.5,
+        "worst_share": 0.14,
         "steepness": 0.017,
         "cost_wrong_sign": 7,
         "cost_overshoot": 2.2,
@@ -70,6 +73,8 @@ def _starts(export, y, kinds, width):
     low, high = np.quantile(y, [0.1, 0.9])
     guesses = {
         "z": [0, typical, np.log(np.abs(typical) + 0.5)],
+        "threshold": [high - low, 1],
+        "log_size": [np.log(np.abs(y).mean())],
         "log_scale": [-0.5, np.log(high - low + 1) - 1],
     }
     tables = {
@@ -83,10 +88,10 @@ def _starts(export, y, kinds, width):
 
 def _predicted(export, tables, rows):
     """For each kind."""
-    if rows.kinds.ndim == 2:
-        return export.predict({"z": tables["z"][None]})[0]  # A group with one member of each kind.
-    costs = {name: rows.columns[name][:1] for name in ("under_cost", "over_cost") if name in rows.columns}
-    return export.predict(tables | costs)
+    known = {name: rows.columns[name][:1] for name in ("under_cost", "over_cost") if name in rows.columns}
+    if rows.kinds.ndim == 2:  # A group with one member of each kind.
+        return export.predict({name: table[None] for name, table in tables.items()} | known)[0]
+    return export.predict(tables | known | {"trials": np.array([TRIES])})
 
 
 def _is_plausible(export, start, rows):
@@ -97,7 +102,7 @@ def _is_plausible(export, start, rows):
 
 def _width(answers, export):
     """The length of the outputs for one row, which is the modeler's to choose."""
-    if not export.outputs["z"] or answers.get("labels") in ("group_mean", "group_total"):
+    if not export.outputs["z"] or answers.get("labels") in GROUPED:
         return 1
     if export.loss == "discrete_hazard":
         return PERIODS
@@ -113,7 +118,13 @@ def fitted(answers, export, rows):
     starts = [start for start in starts if _is_plausible(export, start, rows)]
     # Above every cap the loss is flat, as its design warns, and a line search may leap there.
     method = plain_descent if "known_cap" in export.modifiers else past_kinks
+    method = simplex if export.loss == "cvar" else method
     return fit_by_kind(export, rows.columns, rows.kinds, starts, method)
+
+
+def _first(answers, export, rows):
+    """The prediction for the first kind of row."""
+    return _predicted(export, fitted(answers, export, rows), rows)[0]
 
 
 def _levels(answers):
@@ -138,13 +149,13 @@ def _expect_quantile(found, truth, level):
 
 def quantiles(answers, export):
     rows = recorded(answers)
-    _expect_quantile(export.predict(fitted(answers, export, rows))[0], rows.populations[0], _levels(answers))
+    _expect_quantile(_first(answers, export, rows), rows.populations[0], _levels(answers))
 
 
 def scenarios(answers, export):
     """Of any number. Each stands for an equal slice of the outcomes."""
     rows = recorded(answers)
-    found = export.predict(fitted(answers, export, rows))[0]
+    found = _first(answers, export, rows)
     assert len(found) > 2
     _expect_quantile(found, rows.populations[0], (np.arange(len(found)) + 0.5) / len(found))
 
@@ -173,7 +184,7 @@ def ratio(answers, export):
     rows = recorded(answers)
     shift = 1 if answers["target"] in ("nonnegative", "count") else 0
     logs = np.log(shift + rows.populations[0].ppf(NODES))
-    found = np.log(shift + export.predict(fitted(answers, export, rows))[0])
+    found = np.log(shift + _first(answers, export, rows))
     expect_near("the log of the prediction", found, logs.mean(), logs.std() / np.sqrt(ROWS))
 
 
@@ -187,7 +198,7 @@ def distribution(answers, export):
 
 def mode(answers, export):
     rows = recorded(answers)
-    truth, found = rows.populations[0], export.predict(fitted(answers, export, rows))[0]
+    truth, found = rows.populations[0], _first(answers, export, rows)
     if not hasattr(truth, "centers"):  # One peak, on which any value nearly as likely will do.
         highest = truth.pdf(truth.ppf(NODES)).max()
         return expect_near("the density there, over the peak's", truth.pdf(found) / highest, 1, 0.05)
@@ -224,7 +235,7 @@ def expect_as_cheap(found, truth, cost):
 
 def expectile(answers, export):
     rows, level = recorded(answers), answers["level"]
-    found = export.predict(fitted(answers, export, rows))[0]
+    found = _first(answers, export, rows)
     expect_cheapest(found, rows.populations[0], lambda y, z: np.where(y > z, level, 1 - level) * (y - z) ** 2)
 
 
@@ -233,8 +244,10 @@ def direction(answers, export):
     rows = recorded(answers)
     for level, likelier in ((0.46, 1), (0.54, -1)):
         offset = rows.populations[0].ppf(level)
+        if answers.get("labels") == "group_total":
+            offset = offset * rows.columns["mask"].sum(axis=1)
         moved = {name: rows.columns[name] - offset for name in rows.columns.keys() & {"y", "cap", "cutoff"}}
-        found = export.predict(fitted(answers, export, replace(rows, columns=rows.columns | moved)))[0]
+        found = _first(answers, export, replace(rows, columns=rows.columns | moved))
         expect_equal("the sign", np.sign(found), likelier)
 
 
@@ -245,7 +258,7 @@ def by_metric(answers, export):
         "smape": lambda y, z: np.abs(y - z) / (y + z),
         "rmsle": lambda y, z: (np.log1p(y) - np.log1p(z)) ** 2,
     }
-    found = export.predict(fitted(answers, export, rows))[0]
+    found = _first(answers, export, rows)
     # Between whole periods sMAPE has several valleys.
     expect = (
         expect_as_cheap
@@ -286,18 +299,32 @@ def _per_row(answers, export):
     for under, over in ROW_COSTS:
         size = len(rows.kinds)
         rows.columns.update(under_cost=np.full(size, under), over_cost=np.full(size, over))
-        found = _predicted(export, fitted(answers, export, rows), rows)[0]
+        found = _first(answers, export, rows)
         _expect_quantile(found, rows.populations[0], under / (under + over))
 
 
+def _worst_misses(answers, export):
+    rows, share = recorded(answers), answers["worst_share"]
+    scaled = np.log if answers.get("errors") == "percent" else np.positive
+
+    def worst(y, z):
+        return np.sort(np.abs(scaled(y) - scaled(z)))[-round(share * len(y)) :]
+
+    found, truth = _first(answers, export, rows), rows.populations[0]
+    is_whole = len(np.unique(truth.ppf(NODES))) < 1000  # Then a whole range of actions may tie.
+    (expect_as_cheap if is_whole else expect_cheapest)(found, truth, worst)
+
+
 def cost(answers, export):
+    if answers["cost_shape"] == "worst_share":
+        return _worst_misses(answers, export)
     if answers["cost_shape"] == "per_unit":
         return quantiles(answers, export)
     if answers["cost_shape"] == "per_row":
         return _per_row(answers, export)
     stated, rows = _stated_cost(answers), recorded(answers)
     expect = expect_as_cheap if answers["cost_shape"] == "tolerance" else expect_cheapest
-    return expect(export.predict(fitted(answers, export, rows))[0], rows.populations[0], stated)
+    return expect(_first(answers, export, rows), rows.populations[0], stated)
 
 
 def order(answers, export):
@@ -318,8 +345,14 @@ def order(answers, export):
         "interval": {"y": times - times % (limit / 4), "width": limit / 4},
         "truncated": {"y": times, "cutoff": limit},
     }
-    columns = oracle_for(recordings, answers["labels"])
-    kept = times >= columns.get("cutoff", 0)
+    *truncated, last = labels_of(answers)
+    columns = oracle_for(recordings, last)
+    if truncated:  # Those that end soonest join latest. A band may begin where its row does.
+        columns = columns | {"cutoff": limit / 4 * one_of([1e-9, 1, 1, 2], u_time * 64 % 1)}
+    kept = np.minimum(times, columns["y"] + 1e-6) >= columns.get("cutoff", 0)
+    if export.loss == "cox" and "cutoff" in columns:  # It compares all pairs.
+        kept &= np.arange(ROWS) < ROWS / 2
+    columns = {"event": np.ones(ROWS)} | columns
     columns = {name: column[kept] for name, column in columns.items()}
     start = {name: np.zeros(len(scales)) for name in export.outputs}
     if len(start) > 1:
@@ -341,7 +374,14 @@ def competing_rows():
 
 def endings(answers, export):
     columns, truth = competing_rows()
-    tables = fit_by_kind(export, columns, np.zeros(ROWS, int), [{"z": np.zeros((1, *truth.T.shape))}])
+    if "truncated" in labels_of(answers):
+        cutoff = one_of([1, 1, 1, 3], uniforms(3)[2])
+        columns = {
+            name: each[columns["y"] >= cutoff] for name, each in (columns | {"cutoff": cutoff}).items()
+        }
+    tables = fit_by_kind(
+        export, columns, np.zeros(len(columns["y"]), int), [{"z": np.zeros((1, *truth.T.shape))}]
+    )
     expect_near("each ending's chance", export.predict(tables)[0], truth, share_error(truth))
 
 
@@ -364,6 +404,6 @@ GOALS = {
 
 
 def judge(answers, export):
-    by_cause = answers.get("labels") == "competing" and len(export.outputs["z"]) == 2
+    by_cause = "competing" in labels_of(answers) and len(export.outputs["z"]) == 2
     goals = dict.fromkeys(("probability", "distribution"), endings) if by_cause else GOALS
     oracle_for(goals, answers["goal"])(answers, export)

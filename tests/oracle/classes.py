@@ -13,6 +13,7 @@ from tests.oracle.fitting import (
     expect_near,
     expect_order,
     fit_by_kind,
+    labels_of,
     one_of,
     oracle_for,
     share_error,
@@ -39,6 +40,7 @@ GRADE_CUTS = np.array([-1.6, 0.9, 1.7])
 GRADE_SCORES = np.array([0.2, -2.3, 2.6, -0.9, 1.25, -3.4])
 COST_TABLE = np.array([[0, 1, 3, 6], [2.5, 0, 1, 4], [7, 3, 0, 1.5], [16, 9, 2, 0]])
 COST_MISS, COST_FALSE_ALARM = 7, 2
+TAG_COSTS = np.array([[7, 9, 1, 5, 4, 3], [3, 1, 1.5, 1.5, 1, 2]])  # Of a miss and of a false alarm.
 ROW_COSTS = ((7, 3), (9, 1), (1, 1))  # Of a miss and of a false alarm.
 
 
@@ -62,6 +64,8 @@ def own_numbers(answers):
         "class_shares": CLASS_CHANCES.mean(axis=0).round(6).tolist(),
         "cost_miss": COST_MISS,
         "cost_false_alarm": COST_FALSE_ALARM,
+        "miss_costs": TAG_COSTS[0].tolist(),
+        "false_alarm_costs": TAG_COSTS[1].tolist(),
         "cost_table": COST_TABLE.tolist(),
     }
 
@@ -74,17 +78,22 @@ def _kinds_and_uniforms(count, columns):
 def _fit_binary(answers, export, chances):
     kinds, (u_label, u_recording) = _kinds_and_uniforms(len(chances), 2)
     y = stats.bernoulli.ppf(u_label, chances[kinds])
+    flipped = np.where(u_recording < NOISE_RATE, 1 - y, y)
     every = np.arange(len(y))
     confirmed = np.flatnonzero((y == 1) & (u_recording < 0.5))
     # Each gives the labels, and the rows that they belong to.
     recordings = {
         "exact": lambda: (y, every),
-        "some_wrong": lambda: (np.where(u_recording < NOISE_RATE, 1 - y, y), every),
+        "some_wrong": lambda: (flipped, every),
         "soft": lambda: (stats.binom.ppf(u_label, VOTERS, chances[kinds]) / VOTERS, every),
         "downsampled": lambda: (y[kept := (y == 1) | (u_recording < KEEP_RATE)], every[kept]),
+        "some_wrong+downsampled": lambda: (
+            flipped[kept := (flipped == 1) | (u_recording * 64 % 1 < KEEP_RATE)],
+            every[kept],
+        ),
         "positives_only": lambda: (np.repeat([1, 0], [len(confirmed), len(y)]), np.append(confirmed, every)),
     }
-    labels, rows = oracle_for(recordings, answers["labels"])()
+    labels, rows = oracle_for(recordings, "+".join(labels_of(answers)))()
     miss, false_alarm = one_of(ROW_COSTS, u_recording[rows]).T
     columns = {"y": labels, "under_cost": miss, "over_cost": false_alarm}
     return fit_by_kind(export, columns, kinds[rows], [{"z": np.zeros(len(chances))}])
@@ -109,6 +118,10 @@ def _expect_best_f_score(scores, chances):
 
 
 def _expect_cheapest_calls(answers, export, tables, chances):
+    if "miss_costs" in answers:
+        cheaper = chances * TAG_COSTS[0] > (1 - chances) * TAG_COSTS[1]
+        expect_equal("the calls", export.predict(tables)[0], cheaper)
+        return
     costs = {"fixed": lambda: [(COST_MISS, _false_alarm(answers))], "per_row": lambda: ROW_COSTS}
     for miss, false_alarm in oracle_for(costs, answers["cost_shape"])():
         columns = {"under_cost": np.full(len(chances), miss), "over_cost": np.full(len(chances), false_alarm)}

@@ -29,6 +29,11 @@ def oracle_for(table, key):
     return table[key]
 
 
+def labels_of(answers):
+    """Each way of recording, of which there may be several."""
+    return np.ravel(answers.get("labels", "exact")).tolist()
+
+
 def uniforms(columns, rows=ROWS, seed=SEED):
     """Stratified draws, one array for each column, to be put through a `ppf`.
 
@@ -176,6 +181,13 @@ def past_kinks(model, start):
         return found
     options = {"xtol": 1e-6, "ftol": 1e-9}
     return optimize.minimize(model.value, found, method="Powell", options=options).x
+
+
+def simplex(model, start):
+    """For kinks that run across the axes."""
+    found = quasi_newton(model, start)
+    corners = found + np.r_[0 * found[None], np.eye(len(found))] * (0.1 + np.abs(found).min())
+    return optimize.minimize(model.value, found, method="Nelder-Mead", options={"initial_simplex": corners}).x
 
 
 def plain_descent(model, start):

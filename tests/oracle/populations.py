@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special, stats
 
-from tests.oracle.fitting import oracle_for
+from tests.oracle.fitting import labels_of, oracle_for
 
 TRIES = 23  # Successes are judged on a row with this many tries.
+GROUPED = ("group_mean", "group_total")
 PERIODS = 14  # The longest life, where time is counted in periods.
 
 
@@ -51,6 +52,41 @@ class Bells:
         return np.sqrt(self.weights @ (self.widths**2 + (self.centers - self.mean()) ** 2))
 
 
+class Events:
+    """The sum of a Poisson number of gamma amounts."""
+
+    def __init__(self, rate, size, shape):
+        self.rate, self.size, self.shape = rate, size, shape
+
+    def cdf(self, y):
+        events = np.arange(1, 80)
+        sums = stats.gamma.cdf(np.asarray(y)[..., None], events * self.shape, scale=self.size / self.shape)
+        return np.exp(-self.rate) + sums @ stats.poisson.pmf(events, self.rate)
+
+    def ppf(self, u):
+        values = np.linspace(0, 1, 1500) ** 2 * (self.mean() + 8 * self.std() + 8 * self.size)
+        return np.interp(u, self.cdf(values), values)
+
+    def mean(self):
+        return self.rate * self.size
+
+    def std(self):
+        return self.size * np.sqrt(self.rate * (1 + 1 / self.shape))
+
+
+@dataclass(frozen=True)
+class Shares:
+    """Successes, as a share of the tries."""
+
+    hits: object
+
+    def ppf(self, u):
+        return self.hits.ppf(u) / TRIES
+
+    def std(self):
+        return self.hits.std() / TRIES
+
+
 def tabulated(values, chances):
     return stats.rv_discrete(values=(values, chances / chances.sum()))
 
@@ -75,12 +111,14 @@ def successes(answers, tries):
 
 def _spread(answers):
     """The shape that the user stated, or the only one on offer where the loss has to assume one."""
+    if answers.get("labels") in GROUPED and answers.get("spread") in ("no_shape", "not_sure"):
+        return None
     if "spread" in answers:
         return answers["spread"]
-    target, labels = answers["target"], answers.get("labels")
+    target = answers["target"]
     if answers["goal"] == "mode":
         return "several_peaks"
-    if (target, labels) == ("count", "truncated"):
+    if target == "count" and "truncated" in labels_of(answers):
         return "steady"
     if (target, answers["goal"]) == ("angle", "distribution"):
         return "circular"
@@ -108,10 +146,13 @@ def population(answers, size=1):
     """The true values for one kind of row. `size` makes another kind, such as one with more exposure."""
     target, spread = answers["target"], _spread(answers)
     if answers.get("labels") == "successes":
-        return successes(answers, TRIES)
+        is_decided = answers["goal"] not in ("mean", "distribution")
+        hits = successes(answers, TRIES)
+        return Shares(hits) if is_decided and target == "fraction" else hits
     if spread is None:
         return _skewed(answers, size)
     center = (-400 if target == "real" else 182) * size
+    needs_fourth_powers = answers.get("cost_shape") == "worst_case"
     if target == "count":
         families = {
             "steady": lambda: stats.poisson(37 * size),
@@ -122,13 +163,15 @@ def population(answers, size=1):
         }
     else:
         families = {
-            "varying": lambda: stats.norm(center, 23),
+            "varying": lambda: stats.norm(center, 23 * np.sqrt(size)),
             "long_tails": lambda: stats.logistic(center, 14),
             "heavy_tails": lambda: stats.t(4, center, 19),  # The design fixes the degrees of freedom.
             "several_peaks": lambda: Bells([0.65, 0.35], [center - 45, center + 84], [12, 21]),
             "skewed": lambda: stats.lognorm(0.65, scale=center),
             "wear_out": lambda: stats.weibull_min(1.7, scale=center),
-            "early_peak": lambda: stats.fisk(4.3, scale=center),
+            "early_peak": lambda: stats.fisk(9 if needs_fourth_powers else 4.3, scale=center),
+            "compound": lambda: Events(1.3 * size, 140, 2.4),
+            "bounded": lambda: stats.beta(1.7 * size, 5.6),
             "extra_zeros": lambda: WithZeros(0.28, stats.lognorm(0.65, scale=center)),
             "no_shape": _periods,
             "circular": lambda: stats.vonmises(3.3, loc=2.9),
@@ -161,6 +204,9 @@ def as_distribution(export, tables):
         "aft": lambda: stats.fisk(1 / width, scale=np.exp(z)),
         "poisson": lambda: stats.poisson(np.exp(z)),
         "negative_binomial": lambda: negative_binomial(np.exp(z), 1 / dispersion),
+        "poisson_gamma": lambda: Events(
+            np.exp(z - out["log_size"]), np.exp(out["log_size"]), _softplus(out["shape"]) + 0.001
+        ),
         "binomial": lambda: stats.binom(TRIES, special.expit(z)),
         "beta_binomial": lambda: stats.betabinom(TRIES, *_beta_shapes(z, 1 / dispersion)),
         "beta": lambda: stats.beta(*_beta_shapes(z, _softplus(out["precision"]) + 0.001)),

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from functools import cache
 
-from tests.oracle import amounts, classes, rankings, structures
-from tests.oracle.fitting import oracle_for
+from tests.oracle import amounts, classes, effects, rankings, structures
+from tests.oracle.fitting import labels_of, oracle_for
 from tests.paths import goal_paths
 
 ORACLES = {target: each for each in (amounts, classes, rankings, structures) for target in each.TARGETS}
@@ -51,7 +51,20 @@ def _with_unasked_spread(answers):
         yield answers | {"spread": "several_peaks"}
 
 
+def _with_unlisted_labels(answers):
+    """Ways of recording that a spec may combine, and the menu leaves out."""
+    yield answers
+    labels, target = answers.get("labels"), answers["target"]
+    if labels in ("upper_bound", "interval", "competing") and target != "nonnegative":
+        yield answers | {"labels": ["truncated", labels]}
+    if labels == "lower_bound" and target in ("real", "count") and "spread" in answers:
+        yield answers | {"labels": ["truncated", labels]}
+    if labels == "some_wrong" and target == "binary":
+        yield answers | {"labels": [labels, "downsampled"], "keep_rate": 0.1}
+
+
 WIDENINGS = (
+    _with_unlisted_labels,
     _with_unlisted_goals,
     _with_unasked_exposure,
     _with_unasked_extremes,
@@ -78,11 +91,12 @@ def with_own_numbers(answers):
 
 
 def judge(answers, export):
-    oracle_for(ORACLES, answers["target"]).judge(answers, export)
+    oracle = oracle_for(ORACLES, answers["target"])
+    (effects if answers["goal"] == "effect" else oracle).judge(answers, export)
 
 
 def recording(answers):
-    parts = [answers.get("labels", "exact")]
+    parts = labels_of(answers)
     if answers.get("exposure"):
         parts.append("exposure")
     if answers.get("extremes") == "errors":

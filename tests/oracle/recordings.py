@@ -7,7 +7,7 @@ import numpy as np
 from scipy import stats
 
 from tests.oracle.fitting import ROWS, SEED, one_of, oracle_for, uniforms
-from tests.oracle.populations import TRIES, population, successes
+from tests.oracle.populations import GROUPED, TRIES, population, successes
 
 EXPOSURES = (0.15, 0.4, 1.3, 6.5)
 MEMBER_SIZES = (1, 2.4)  # The two kinds of member in a group.
@@ -62,6 +62,16 @@ def _interval(answers, y, u):
 def _truncated(answers, y, u):
     cutoff = one_of(population(answers).ppf([0.08, 0.33]), u)
     return {"y": y, "cutoff": cutoff, "kept": y >= cutoff}
+
+
+def _truncated_and(answers, other, y, u):
+    """Some are watched from the very start. One whose bound or band begins below its cutoff is never seen."""
+    truth, rows = population(answers), oracle_for(ONE_BY_ONE, other)(answers, y, u)
+    cutoff = one_of(truth.ppf([1e-9, 0.08, 0.33, 0.4]), u * 16 % 1)
+    if other == "interval":  # Its first band starts at the cutoff.
+        start = np.maximum(rows["y"], cutoff)
+        rows = {"y": start, "width": np.maximum(rows["y"] + rows["width"] - start, 0)}
+    return rows | {"cutoff": cutoff, "kept": (y >= cutoff) & (rows["y"] >= cutoff)}
 
 
 def _downsampled(answers, y, u):
@@ -131,19 +141,24 @@ def _single(answers, u_value, u_recording, u_exposure):
     elif answers.get("exposure"):
         exposure, y = _by_block(EXPOSURES, lambda size: population(answers, size), u_exposure, u_value)
         columns = oracle_for(ONE_BY_ONE, labels)(answers, y, u_recording) | {"exposure": exposure}
+    elif isinstance(labels, list):
+        columns = _truncated_and(answers, labels[1], truth.ppf(u_value).astype(float), u_recording)
     else:
         columns = oracle_for(ONE_BY_ONE, labels)(answers, truth.ppf(u_value).astype(float), u_recording)
     return Rows(columns, np.zeros(ROWS, int), [truth])
 
 
 def recorded(answers):
-    u_value, u_recording, u_mistake, u_exposure, *u_members = uniforms(4 + WIDEST)
-    if answers.get("labels") in ("group_mean", "group_total"):
+    is_grouped = answers.get("labels") in GROUPED
+    # A total says less of the spread than one exact value does, so there are more of them.
+    count = 4 * ROWS if is_grouped and answers["goal"] != "mean" else ROWS
+    u_value, u_recording, u_mistake, u_exposure, *u_members = uniforms(4 + WIDEST, count)
+    if is_grouped:
         rows = _grouped(answers, u_recording, np.array(u_members), u_exposure)
     else:
         rows = _single(answers, u_value, u_recording, u_exposure)
     columns = dict(rows.columns)
     if answers.get("extremes") == "errors":
         columns["y"] = _with_mistakes(answers, columns["y"], u_mistake)
-    kept = columns.pop("kept", np.ones(ROWS, bool))
+    kept = columns.pop("kept", np.ones(count, bool))
     return Rows({name: column[kept] for name, column in columns.items()}, rows.kinds[kept], rows.populations)

@@ -23,7 +23,7 @@ fits:
   - {target: binary, goal: [probability, label, order, cost, f_score], labels: [exact, soft], rank: 1}
   - {target: binary, goal: [detection, balanced], labels: [exact, soft], rank: 4}
   - {target: fraction, goal: mean, rank: 1}
-  - {target: [multilabel, mask], goal: [probability, label, order], rank: 1}
+  - {target: [multilabel, mask], goal: [probability, label, order, cost], rank: 1}
 tempting:
   - {target: mask, goal: overlap}
   - {target: binary, labels: positives_only, goal: [label, probability]}

@@ -14,7 +14,26 @@ formula: |
   log_beta = lgamma(a + 1) + lgamma(b + 1) - lgamma(total) - 2 * log(total) + softplus(z) + softplus(-z)
   log_beta - (a - 1) * log(share) - (b - 1) * log1p(-share)
 constant: "0"
-predicts: {distribution: sigmoid(z), mean: sigmoid(z)}
+# Its values are listed in log-odds, closest together at the peak.
+distribution:
+  values: sigmoid(z + sqrt(1 / a + 1 / b) * sinh((grid(256) - 127.5) * 0.03))
+  chances: |
+    place = (grid(256) - 127.5) * 0.03
+    odds = z + sqrt(1 / a + 1 / b) * sinh(place)
+    softmax(log(cosh(place)) - a * softplus(-odds) - b * softplus(odds))
+parts:
+  log_grain: log(1e-5)
+  log_average: log_sigmoid(z)
+  log_sd: -(softplus(z) + softplus(-z) + log1p(total)) / 2
+predicts:
+  distribution: sigmoid(z)
+  mean: sigmoid(z)
+  quantile: |
+    place = (grid(256) - 127.5) * 0.03
+    odds = z + sqrt(1 / a + 1 / b) * sinh(place)
+    chances = softmax(log(cosh(place)) - a * softplus(-odds) - b * softplus(odds))
+    filled = clip((level - cumsum(chances)) / max(chances, 1e-30) + 1, 0, 1)
+    sigmoid(z + sqrt(1 / a + 1 / b) * sinh((sum(filled) - 128) * 0.03))
 output: sigmoid(z) is the mean, and softplus(precision) + 0.001 the sum of the two shape parameters.
 minimizer: the beta distribution closest to the outcomes
 assumptions:

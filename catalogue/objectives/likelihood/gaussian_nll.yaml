@@ -12,6 +12,9 @@ constant: log(2 * pi) / 2
 log_sf: log_ndtr(-u)
 log_cdf: log_ndtr(u)
 distribution: {log_mgf: rate * z + (rate * exp(log_scale))**2 / 2}
+parts:
+  average: z
+  log_sd: log_scale
 predicts: {distribution: z, mean: z, median: z, mode: z, quantile: z + exp(log_scale) * ndtri(level)}
 output: z is the mean and log_scale the log of the standard deviation.
 traits: [gaussian_spread, bell_shaped]

@@ -27,6 +27,15 @@ variants:
     distribution:
       zero_share: sigmoid(zero_logit)
       above_zero: exp(z + exp(log_scale) * ndtri(level))
+    parts:
+      log_zero: log_sigmoid(zero_logit)
+      log_not_zero: log_sigmoid(-zero_logit)
+      log_width: log_scale
+      log_average: z + exp(2 * log_scale) / 2 + log_sigmoid(-zero_logit)
+      log_sd: |
+        variance = exp(2 * log_scale)
+        log_excess = where(log_scale < -9, 2 * log_scale, variance + log1mexp(max(variance, 1e-9)))
+        z + (variance + log_sigmoid(-zero_logit) + logaddexp(log_excess, log_sigmoid(zero_logit))) / 2
     log_sf: where(y > 0, log_sigmoid(-zero_logit) + log_ndtr(-u), 0)
     log_cdf: where(y > 0, logaddexp(log_sigmoid(zero_logit), log_sigmoid(-zero_logit) + log_ndtr(u)), log_sigmoid(zero_logit))
 output: zero_logit is the log-odds of a zero, and z the log size of what is not zero.

@@ -14,6 +14,10 @@ distribution:
   log_mgf: |
     angle = max(pi * abs(rate) * exp(log_scale), 1e-30)
     rate * z + where(angle < pi, log(angle / sin(min(angle, 3.141))), inf)
+parts:
+  average: z
+  log_sd: log_scale + log(pi / sqrt(3))
+  log_width: log_scale
 predicts: {distribution: z, mean: z, median: z, mode: z, quantile: z + exp(log_scale) * logit(level)}
 output: z is the center and log_scale the log of the width.
 minimizer: the center and the width

@@ -11,6 +11,14 @@ formula: |
 constant: log(y) + log(2 * pi) / 2
 log_sf: log_ndtr(-u)
 log_cdf: log_ndtr(u)
+parts:
+  log_zero: "-1e30"
+  log_width: log_scale
+  log_average: z + exp(2 * log_scale) / 2
+  log_sd: |
+    variance = exp(2 * log_scale)
+    log_excess = where(log_scale < -9, 2 * log_scale, variance + log1mexp(max(variance, 1e-9)))
+    z + (variance + log_excess) / 2
 predicts:
   distribution: exp(z)
   median: exp(z)

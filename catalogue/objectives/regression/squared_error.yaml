@@ -22,8 +22,8 @@ fits:
   - {target: [real, positive], goal: mean, rank: 1}
   - {target: [nonnegative, count, fraction, duration], goal: mean, rank: 4}
 tempting:
-  - {goal: direction}
-  - {cost_shape: [worst_case, wrong_sign]}
+  - {goal: [direction, effect]}
+  - {cost_shape: [worst_case, worst_share, wrong_sign]}
   - {target: numeric, goal: [median, quantile, ratio, mode, distribution, interval]}
   - {target: unbounded, goal: mean, extremes: errors}
   - {target: [angle, multiclass, box, point_set]}

@@ -18,6 +18,7 @@ variants:
     assumptions:
       - The supervised loss is on the chosen reply alone. It is the sum over tokens at per_token 0, and the per-token mean at 1.
 output: z holds logits for each step, and y the token that comes next, already shifted.
+traits: [token_likelihood]
 minimizer: the distribution of the next token
 assumptions:
   - The mask is false on padding, and on the prompt if only replies are to be learned.

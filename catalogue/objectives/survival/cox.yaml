@@ -7,6 +7,11 @@ targets: [duration]
 formula: |
   count = event
   event * (batch_logsumexp_upto(z, -y) - z)
+parts:
+  given_entry: |
+    count = event * (y > cutoff)
+    at_risk = (batch_others(y) >= y) & (batch_others(cutoff) < y)
+    where(count, logsumexp(where(at_risk, batch_others(z), -1e30)) - z, 0)
 predicts: {order: -z}
 output: z is the log of the relative hazard, so a higher z ends sooner.
 traits: [sets_its_noise, no_units]
@@ -17,6 +22,7 @@ assumptions:
 breaks:
   - It gives an order, not a time. A time needs the baseline hazard as well.
   - Subjects are compared within a batch, so small batches are noisy. Many tied times shrink the ratios.
+  - With `truncated`, a subject is at risk from just after its `cutoff`. That takes a table of all pairs, so keep batches to some thousands of rows.
 claims: {convex: true, smooth: true}
 fits:
   - {goal: order, labels: [exact, lower_bound], rank: 1}

@@ -9,8 +9,11 @@ formula: |
   ended = (period == ceil(y)) * event
   sum((period <= ceil(y)) * (softplus(z) - ended * z))
 density: -sum((period <= ceil(y)) * (softplus(z) - (period == ceil(y)) * z))
+parts:
+  given_entry: sum(((period >= cutoff) & (period <= ceil(y))) * (softplus(z) - ended * z))
 distribution:
   values: index(append(z, 0)) + 1
+  run: 1 + 0 * index(append(z, 0))
   chances: diff(append(-expm1(cumsum(log_sigmoid(-z))), 1))
 predicts:
   distribution: -expm1(cumsum(log_sigmoid(-z)))
@@ -24,6 +27,7 @@ assumptions:
   - Why a subject left the study says nothing about its risk.
 breaks:
   - It knows nothing beyond the last period, so a mean or quantile that lies past it is cut short.
+  - With `truncated`, `cutoff` is the first period in which a subject was watched. Every period needs some who were, the first too.
 claims: {convex: true, smooth: true}
 fits:
   - {labels: lower_bound, goal: read_off, spread: no_shape, rank: 1}

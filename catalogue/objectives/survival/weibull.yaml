@@ -11,6 +11,16 @@ formula: |
 constant: log(y)
 log_sf: -exp(u)
 log_cdf: where(u < -15, u, log1mexp(exp(clip(u, -15, 5))))
+parts:
+  log_zero: "-1e30"
+  log_width: -log_shape
+  log_average: z + lgamma(1 + exp(-log_shape))
+  # For a narrow one the difference of lgammas is lost in float32, so its series is taken.
+  log_sd: |
+    width = exp(-log_shape)
+    second = lgamma(1 + 2 * width)
+    wide = log1mexp(max(second - 2 * lgamma(1 + width), 1e-4))
+    z + (second + where(width < 0.03, log(pi**2 / 6) - 2 * log_shape - width * (1.46153 - 0.41 * width), wide)) / 2
 predicts:
   distribution: exp(z + log(log(2)) * exp(-log_shape))
   median: exp(z + log(log(2)) * exp(-log_shape))

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import Any
 
-from recipe.catalogue.gaps import gap_in
+from recipe.catalogue.gaps import Gap, gap_in
 from recipe.catalogue.questions import Choice, Question, implied_by, questions
 from recipe.cli.output import say
 from recipe.cli.wizard import prompts
@@ -12,10 +12,14 @@ from recipe.design.answers import NOT_SURE, absorb, spelled
 _MORE, _NONE, _HELP, _INSTEAD = (object() for _ in range(4))
 
 
-def _option(question: Question, choice: Choice, answers: dict[str, Any]) -> prompts.Option:
+def _gap_after(question: Question, value: Any, answers: dict[str, Any]) -> Gap | None:
     after = dict(answers)
-    absorb(question, choice.value, after)
-    gap = gap_in({**after, **implied_by(after)})
+    absorb(question, value, after)
+    return gap_in({**after, **implied_by(after)})
+
+
+def _option(question: Question, choice: Choice, answers: dict[str, Any]) -> prompts.Option:
+    gap = _gap_after(question, choice.value, answers)
     note = f"✗ {gap.mark}" if gap else choice.example
     return choice.value, choice.says, f"{note} ({spelled(choice.value)})".strip()
 
@@ -47,7 +51,9 @@ def choose(question: Question, answers: dict[str, Any], previous: Any) -> tuple[
     if any(choice.suits_if for choice in offered):
         options.append((_HELP, "Not sure", "a few yes-or-no questions will tell"))
     elif question.default_for(answers) is not None and not question.at_review:
-        options.append((NOT_SURE, "Not sure", "takes the first, and notes it as an assumption"))
+        gap = _gap_after(question, NOT_SURE, answers)
+        note = f"✗ {gap.mark}" if gap else "takes the first, and notes it as an assumption"
+        options.append((NOT_SURE, "Not sure", note))
     start = _MORE if previous in [value for value, _, _ in rare] else previous
     while True:
         picked = prompts.select(question.ask_as, options, start)

@@ -1,0 +1,29 @@
+name: Poisson-gamma likelihood
+aliases: [tweedie_nll]
+source: Dunn and Smyth (2005), series evaluation of Tweedie densities
+origin: likelihood
+derivation: Events arrive independently, each brings a gamma-sized amount, and the outcome is their sum. With none it is exactly zero.
+targets: [nonnegative]
+outputs: {z: [], log_size: [], shape: []}
+# The sum is over the numbers of events near the likeliest, in strides where those are many.
+formula: |
+  log_rate = z - log_size
+  each = softplus(shape) + 0.001
+  log_sizes = log(where(y > 0, y, 1)) - log_size
+  log_likeliest = min((log_rate + each * log_sizes) / (1 + each), 80)
+  stride = max(ceil(exp((log_likeliest - log1p(each)) / 2) * 0.75), 1)
+  events = max(floor(exp(log_likeliest)) - 10 * stride, 1) + stride * grid(24)
+  terms = events * log_rate - lgamma(events + 1) + events * each * (log_sizes + log(each)) - lgamma(events * each)
+  exp(log_rate) + where(y > 0, each * exp(log_sizes) - logsumexp(terms) - log(stride), 0)
+constant: log(where(y > 0, y, 1))
+predicts: {distribution: exp(z), mean: exp(z)}
+output: z is the log of the mean total, log_size the log of one event's mean amount, and softplus(shape) + 0.001 that amount's gamma shape. The chance of a zero is exp(-exp(z - log_size)).
+traits: [log_link]
+minimizer: how often events come, and the distribution of their amounts
+assumptions:
+  - Among rows that look alike, events come at one rate, and their amounts are independent of their number.
+breaks:
+  - A gamma's tail is light. If single amounts can be huge, it understates the chance of a huge total.
+claims: {convex: false, smooth: null}
+fits:
+  - {goal: distribution, spread: compound, rank: 1}
