@@ -135,7 +135,8 @@ class Page(Variant):
 
     def on(self, target: str) -> Variant:
         """The page with one target's differences applied."""
-        variant = self.variants.get(target, Variant())
+        if (variant := self.variants.get(target)) is None:
+            return self
         return self.model_copy(update={name: getattr(variant, name) for name in variant.model_fields_set})
 
 

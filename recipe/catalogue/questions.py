@@ -109,12 +109,14 @@ class Question:
         return [choice for choice in self.choices if choice.when.holds(answers)]
 
     def chosen(self, answers: Answers) -> Choice | None:
-        return next((c for c in self.open_choices(answers) if c.value == answers.get(self.key)), None)
+        return next(
+            (c for c in self.choices if c.value == answers.get(self.key) and c.when.holds(answers)), None
+        )
 
     def default_for(self, answers: Answers) -> Any:
         if self.required.holds(answers) or not self.default_where.holds(answers):
             return None
-        return next((choice.value for choice in self.open_choices(answers)), self.default)
+        return next((choice.value for choice in self.choices if choice.when.holds(answers)), self.default)
 
 
 def _question(raw: dict[str, Any]) -> Question:

@@ -14,12 +14,13 @@ from recipe.checks.trials import Complaint, Results, assumed, run_trials, settin
 from recipe.figures import figure
 from recipe.goals.base import Goal, in_logs
 from recipe.goals.structures import Other
+from recipe.recordings.grouped import GroupTotal
 from recipe.recordings.noisy import Mistakes
 from recipe.targets.columns import has_row_costs
 from recipe.targets.numbers import Number
 from recipe.targets.samples import complete
 from recipe.targets.spreads import SYMMETRIC
-from recipe.training.fitting import descended, train, train_further
+from recipe.training.fitting import Fit, descended, train, train_further
 from recipe.training.likelihood import alike, conditional_factors
 from recipe.training.subject import Subject, along, ignores_shifts
 
@@ -56,6 +57,12 @@ def _as_a_likelihood(subject: Subject, attempt: _Attempt) -> _Attempt:
     return replace(attempt, factor=float(np.median(factors)))
 
 
+def _caps_its_labels(fit: Fit) -> bool:
+    y = fit.batch["y"]
+    before, after = (fit.subject.value(fit.batch | {"y": each})[np.abs(y).argmax()] for each in (y, 2 * y))
+    return bool(before == after)
+
+
 def _breaks_at_its_constants(subject: Subject, expected: Expectations, spread: str) -> Complaint | None:
     """A decision may hardly move when its distribution is misfitted, so the fit itself is tried there."""
     signature = subject.signature
@@ -70,6 +77,10 @@ def _breaks_at_its_constants(subject: Subject, expected: Expectations, spread: s
         if odd and odd[0].rescaled:  # Otherwise it is no likelihood at any size, and need not be one.
             where = setting(signature, odd[0].truth, odd[0].how)
             return Complaint(f"{where} it is no longer their log-likelihood, as it is on small values.", "")
+        for trial, fit in zip(trials, fits, strict=True) if expected.recorded_as(GroupTotal) else ():
+            if _caps_its_labels(fit):
+                where = setting(signature, trial.truth, trial.how)
+                return Complaint(f"{where} it takes the largest totals to be all alike.", "")
     return None
 
 

@@ -56,9 +56,8 @@ def candidate(form: Form, answers: Answers, goal: Goal, params: Mapping[str, Any
     return Candidate(form, bind(form, params or {}, answers, direct), serves_goal=direct is not None)
 
 
-def _fits(row: Row, answers: Answers) -> bool:
+def _fits(row: Row, answers: Answers, special: list[tuple[str, Any]]) -> bool:
     """A binding answer other than the default must be named whole: silence is not a promise to handle it."""
-    special = [(key, each) for key in departures(answers) for each in entries(answers[key])]
     return any(
         all(each in option.get(key, ()) for key, each in special) and Condition((option,)).holds(answers)
         for option in row.when.options
@@ -81,9 +80,10 @@ def _beneath(row: Row, answers: Answers) -> dict[str, Any]:
 
 def _ranked(answers: Answers, below: float) -> Iterator[tuple[int, Form]]:
     target = answers["target"]
+    special = [(key, each) for key in departures(answers) for each in entries(answers[key])]
     for objective in library.objectives().values():
         if target in objective.targets and (
-            ranks := [row.rank for row in objective.fits if _fits(row, answers)]
+            ranks := [row.rank for row in objective.fits if _fits(row, answers, special)]
         ):
             yield min(ranks), form_of(objective, target)
     for modifier in library.modifiers().values():

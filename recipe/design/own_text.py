@@ -118,7 +118,8 @@ def _shapes(form: Form, names: set[str]) -> Iterator[Form]:
                 yield replace(each, outputs=dict(zip(numbered, each.outputs.values(), strict=True)))
         return
     known = [each for each in shaped if names & {*each.outputs, *each.learned} and {*each.outputs} <= read]
-    grouped = [replace(each, outputs=dict.fromkeys(each.outputs, ("K",)), label=()) for each in known]
+    whole = [each for each in known if read & added.keys() <= each.outputs.keys()]
+    grouped = [replace(each, outputs=dict.fromkeys(each.outputs, ("K",)), label=()) for each in whole]
     for each in [*known, *grouped, form, replace(form, outputs={"z": ("K",)}, label=())]:
         more = {name: dims for name, dims in added.items() if name in names and name not in each.outputs}
         yield replace(each, outputs=(each.outputs or dict.fromkeys(numbered, ())) | more) if more else each

@@ -28,7 +28,9 @@ _LADDER = np.geomspace(1e-3, 1e7, 31)
 def _is_listed(population: Population, signature: Signature) -> bool:
     """Nearly all of its outcomes are atoms of their own, and no value between them can occur."""
     one_by_one = population.weights @ (population.widths == 1) > 0.9
-    return bool(one_by_one and (signature.target.whole or (population.assumed and signature.target.high == 1)))
+    return bool(
+        one_by_one and (signature.target.whole or (population.assumed and signature.target.high == 1))
+    )
 
 
 @dataclass(frozen=True)

@@ -135,7 +135,7 @@ class Loss:
         return self.kind.is_number and self.data_dims.get("y") == () and bool(self.data_dims.get("mask"))
 
     def _for_each_member(self, text: str) -> tuple[Node, dict[str, Node]]:
-        members = {variable(name): self.inputs[name] for name in self.output_dims}
+        members = {variable(name): self.inputs[name] for name, dims in self.output_dims.items() if dims}
         root, names = self._build(text, self.inputs | {str(node.detail): node for node in members})
         found = for_each_member([root, *names.values()], members)
         return found[root], {name: found[node] for name, node in names.items()}

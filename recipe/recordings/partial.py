@@ -54,7 +54,9 @@ class LowerBound(Partial):
             labels = _labels(rows)
             # Among several kinds, the one that lasts longest is watched for the shortest time.
             watched = ((1, 0.1),) if len(kinds) > 1 and rows is kinds[-1] else _WATCHED
-            for share, level in watched:
+            # Where rows join late, some of the first to join also leave early.
+            early = ((0.4, 0.01),) if len(np.unique(rows.data.get("cutoff", 0))) > 1 else ()
+            for share, level in (*watched, *early):
                 cap = labels.edge(level) if level < 1 else 2 * np.abs(labels.atoms).max()
                 parts.append(self._capped(rows, cap, signature).weighted(share))
         return [trial.recorded(stacked(parts), "some known only as at least a cap")]

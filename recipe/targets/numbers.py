@@ -110,6 +110,9 @@ class Real(Number):
             points(uneven.name, 9 - uneven.atoms[::-1], uneven.weights[::-1]),
         ]
 
+    def beside(self, kind: Population) -> Population:
+        return kind.over(0.25).shifted(-3 * kind.spread) if kind.assumed else super().beside(kind)
+
     def smooth(self, scale: float) -> list[Population]:
         """On both sides of zero too."""
         skewed, humps = super().smooth(scale)

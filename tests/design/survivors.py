@@ -2,7 +2,7 @@
 
 import pytest
 
-CENTERED_COSTS = ("tolerance", "worst_case")  # Under a bell, their best action is its center.
+CENTERED_COSTS = ("tolerance", "worst_case", "worst_share")  # Under a bell, their best action is its center.
 
 
 def _clip_changes_nothing(winner, mutant):
@@ -24,7 +24,8 @@ def argument_for(winner, mutant, measured):
     if mutant.kind == "event dropped" and mutant.answers["labels"] == "exact":
         return "every exact label is an event"
     of_a_bell = goal in ("median", "mode", "direction") or mutant.answers.get("cost_shape") in CENTERED_COSTS
-    if mutant.kind.startswith("label_variance") and (goal == "mean" or of_a_bell):
+    is_symmetric = winner.form.id in ("gaussian_nll", "logistic_nll")
+    if mutant.kind.startswith("label_variance") and (goal == "mean" or (of_a_bell and is_symmetric)):
         return "weights that do not depend on the label leave the mean, which is a bell's center, where it is"
     if mutant.kind == "trials doubled" and mutant.answers["target"] == "fraction":
         return "on a share, twice the trials is twice the loss"

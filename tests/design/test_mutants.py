@@ -12,7 +12,9 @@ import pytest
 from recipe.design.answers import resolve
 from recipe.design.choosing import Chooser
 from recipe.errors import NothingFitsError
+from recipe.formula.rewrite import inline
 from tests.design.mutants import Winner
+from tests.design.remembering import remembering
 from tests.design.survivors import argument_for
 from tests.oracle.fitting import MissedError, exported
 from tests.oracle.problems import judge, with_own_numbers
@@ -43,7 +45,10 @@ def confirmed_by_the_oracle(winner, mutant, measured, folder):
         answers["spread"] = assumed
     if winner.loss.signature.by_period:  # The finding holds for times in whole periods, and says so.
         answers["spread"] = "no_shape"
-    export = exported(answers, folder, mutant.loss)
+    loss = mutant.loss
+    if answers.get("cost_shape") != "per_row" and winner.reads("under_cost"):  # Without them both are 1.
+        loss = loss | {"formula": inline("loss(under_cost=1, over_cost=1)", {"loss": loss["formula"]})}
+    export = exported(answers, folder, loss)
     modifiers = [each.id for each in winner.form.modifiers]
     export = replace(export, loss=winner.form.id, modifiers=modifiers, params=winner.loss.params)
     if answers["goal"] == "ratio":  # The median has the least absolute error in the logs.
@@ -53,6 +58,7 @@ def confirmed_by_the_oracle(winner, mutant, measured, folder):
 
 
 @pytest.mark.parametrize("given", TRIED, ids=lambda given: " ".join(map(str, given.values())))
+@remembering()
 def test_the_winners_mutants(given, record_property, tmp_path):
     given = with_own_numbers(given)
     try:
