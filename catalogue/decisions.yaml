@@ -64,11 +64,11 @@
   says: The best action follows from the fitted distribution. It is infinite where its tail makes every action's expected cost infinite.
 - when: {cost_shape: tolerance, errors: units}
   minimize: |
-    start = others(values() - (run() - 1) / 2)
+    start = others(values() - floor(run() / 2))
     span = floor(2 * tolerance)
     first = floor(action - span / 2 + 0.5)
     held = min(first + span + 1, start + others(run())) - max(first, start)
-    -sum(others(chances()) * max(held, 0))
+    -sum(others(chances() / max(run(), 1)) * max(held, 0))
   # It holds the most whole numbers when it ends on one.
   predict: floor(action - floor(2 * tolerance) / 2 + 0.5) + floor(2 * tolerance) / 2
   says: Center the window where the fitted distribution puts the most chance inside it.

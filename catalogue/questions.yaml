@@ -94,7 +94,6 @@ questions:
       - {value: teacher, says: A larger model's scores, example: "distillation", when: {target: [multiclass, ranking]}}
       # Accepted in a spec, and left out of the menu to keep it short.
       - {value: [truncated, lower_bound], when: {target: [real, count]}}
-      - {value: [truncated, upper_bound], when: {target: [real, above_zero]}}
       - {value: [truncated, interval], when: {target: [real, above_zero]}}
       - {value: [truncated, competing], when: {target: duration}}
       - {value: [some_wrong, downsampled], when: {target: binary}}

@@ -43,7 +43,7 @@ adds_traits: [on_totals]
 clashes:
   mask: Here `mask` already marks the members of a group.
   log_target: A total is of the amounts, and not of their logs.
-output: Each output has one entry for each member of a group, padded under `mask`. So has the prediction.
+adds_to_output: Each output has one entry for each member of a group, padded under `mask`. So has the prediction.
 assumptions:
   - Given their features, the members of a group are independent. Anything that they share is taken for a wide spread.
   - The shape is as you stated. Totals cannot confirm it, so check it on some single values if you can.

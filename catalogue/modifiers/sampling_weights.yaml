@@ -16,6 +16,7 @@ breaks:
   - Large weights make the gradient noisier than an offset would.
 fits:
   - {labels: downsampled, target: binary, base: {labels: exact}, needs: [log_likelihood], rank: 1}
+  - {labels: downsampled, target: binary, goal: [label, order], base: {labels: exact}, only: [generalized_cross_entropy], rank: 1}
   - {labels: downsampled, target: [count, nonnegative], goal: mean, base: {labels: exact}, needs: [mean_deviance]}
   - {labels: downsampled, target: [count, nonnegative], goal: [median, quantile, quantiles, interval, ratio, cost, expectile, samples, rmsle], base: {labels: exact}}
   - {labels: downsampled, target: nonnegative, goal: distribution, base: {labels: exact}}

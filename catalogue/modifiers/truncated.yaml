@@ -1,6 +1,6 @@
 name: Truncated from below
 aliases: [late_entry, left_truncated]
-source: statsmodels, TruncatedLFPoisson, for counts
+source: Klein and Moeschberger (2003), survival analysis, on truncation
 order: 4
 derivation: Rows below the cutoff were never seen, so each likelihood is divided by the chance of being seen.
 targets: [unbounded]
@@ -9,7 +9,10 @@ preferred: given_entry()
 restates:
   nll: nll() + log_sf(y=cutoff)
   log_sf: log_sf() - log_sf(y=cutoff)
-  log_cdf: log1mexp(max(log_sf(y=cutoff) - log_sf(), 1e-30))
+  # Only differences of this one are taken, and they are exact without the part below the cutoff.
+  log_cdf: log_cdf() - log_sf(y=cutoff)
+clashes:
+  left_censored: A value known only as at most y lies from `cutoff` to y. Give it as that range, with `interval_censored`.
 needs: [covers_target]
 assumptions:
   - Every row at or above its `cutoff` was recorded, and none below it. For a lifetime, `cutoff` is the age at which watching began.

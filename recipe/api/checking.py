@@ -109,7 +109,7 @@ def _redesign(file: SpecFile) -> SpecResult:
                 "The `tolerance` is in percent.", "Add `errors: percent`.", key=("answers", "tolerance")
             )
         outcome = build(file.problem, file.spec.loss)
-        text = with_design(file.text, file.problem, file.spec.loss, outcome.design)
+        text = with_design(file.text, file.problem, file.spec.loss, outcome.design, file)
         fresh = reading.from_text(file.path, text)
         write_over(file.path, fresh.text, file.text)
     return examine(fresh, just_built=outcome.chosen.findings)

@@ -49,4 +49,4 @@ def new(
         edited = rendering.edited(base, resolved.given, insisted)
         text, resolved, insisted = edited.text, edited.problem, edited.spec.loss
     outcome = build(resolved, insisted)
-    return Draft(rendering.with_design(text, resolved, insisted, outcome.design), outcome, base)
+    return Draft(rendering.with_design(text, resolved, insisted, outcome.design, base), outcome, base)

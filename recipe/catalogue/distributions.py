@@ -13,20 +13,23 @@ if TYPE_CHECKING:
 # A continuous one is sliced at even steps of a bell's score. Beyond this score, float32 has no levels.
 _FARTHEST = 5
 _FIRST_TRIES = 41  # The outcomes from which a search for the best action starts.
-# Counts are listed in 256 runs, of one count each unless their range is longer. The runs are then shortest at
-# both ends, where a chance can change fastest, and odd, so that their middles are counts. Each chance follows
-# from the one before by their ratio, since a difference of two lgammas is lost in float32.
+# Counts are listed in 256 runs, of one count each unless their range is longer. The runs are then equally
+# long, but for short ones at both ends, where a chance can change fastest. Any that are not needed are empty.
+# Each chance follows from the one before by their ratio, as a difference of two lgammas is lost in float32.
 _RUNS = """
 first = max(floor(fewest()), 0)
-along = (grid(256) + 1) / 256
-spare = ceil(max(most() - first - 255, 0) / 2)
-run = 1 + 2 * max(diff(floor(spare * along**3 * (10 - along * (15 - 6 * along)) + 0.5)), 0)
-values = first + cumsum(run) - (run + 1) / 2
+span = last() + 1 - first
+longest = where(span > 256, 2 * ceil(span / 330 - 0.5) + 1, 1)
+upward = cumsum(min(longest, 1 + 2 * floor(1.25**grid(256) / 8)))
+downward = min(longest, 1 + 2 * floor(1.25**(255 - grid(256)) / 8)) * (grid(256) > 207)
+ends = max(min(where(grid(256) > 207, span, upward), span - sum(downward) + cumsum(downward)), 0)
+run = diff(ends)
+values = first + floor(ends - run / 2)
 gap = where(grid(256) > 0, diff(values), 0)
-chances = softmax(log(run) + cumsum(gap * log_step(y=max(values - (gap + 1) / 2, 0))))
+chances = softmax(log(max(run, 1e-30)) + cumsum(gap * log_step(y=max(values - (gap + 1) / 2, 0))))
 filled = clip((level - cumsum(chances)) / max(chances, 1e-30) + 1, 0, 1)
-quantile = first + max(ceil(sum(run * filled)) - 1, 0)
-beyond = sum(where(values > 0.9 * most(), pulls, 0))
+quantile = first + clip(ceil(sum(run * filled)), 1, span) - 1
+beyond = sum(where(ends > 0.9 * span, pulls, 0))
 """
 
 
@@ -35,12 +38,12 @@ def of_counts(stated: Mapping[str, str], as_shares: bool) -> dict[str, str]:
 
     Successes also state their `tries` and their `average`, and may be wanted `as_shares` of those tries.
     """
+    listed = ("values", "chances", "run", "quantile")
     if "tries" not in stated:
-        return {
-            name: inline(_RUNS + name, stated) for name in ("values", "chances", "run", "quantile", "beyond")
-        }
-    within = {**stated, "most": inline("min(most(), tries())", stated)}
-    found = {name: inline(_RUNS + name, within) for name in ("values", "chances", "run", "quantile")}
+        within = {**stated, "last": inline("max(ceil(most()), max(floor(fewest()), 0) + 255)", stated)}
+        return {name: inline(_RUNS + name, within) for name in (*listed, "beyond")}
+    within = {**stated, "last": inline("min(ceil(most()), tries())", stated)}
+    found = {name: inline(_RUNS + name, within) for name in listed}
     found["average"] = stated["average"]
     if not as_shares:
         return found

@@ -164,7 +164,7 @@ def modify(form: Form, modifier: Modifier) -> Form:
         outputs=(outputs or {"z": ()}) | modifier.adds_outputs if modifier.adds_outputs else outputs,
         label=form.label if modifier.label is None else modifier.label,
         penalty=modifier.penalty or form.penalty,
-        output=modifier.output or form.output,
+        output=modifier.output or f"{form.output} {modifier.adds_to_output}".strip(),
         assumptions=(*form.assumptions, *here.assumptions),
         breaks=(*form.breaks, *modifier.breaks),
     )

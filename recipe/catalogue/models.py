@@ -171,6 +171,7 @@ class Modifier(Page):
     origin: OriginKey | None = None
     adds_outputs: dict[str, Dims] = {}
     predict: str | None = None  # Rewrites every prediction.
+    adds_to_output: str = ""  # Follows what the loss under it says of its outputs.
     per_member: bool = False  # A row is a group, and every output has an entry for each member.
     is_likelihood: bool = False
     reweights: bool = False  # It only says how much each row counts.

@@ -126,23 +126,23 @@ def decide(predictions):
 
 
 @dataclass(frozen=True)
-class Rule:
+class TunedRule:
     code: str
     says: str
 
 
-def _threshold(metric: str, score: str) -> Rule:
+def _threshold(metric: str, score: str) -> TunedRule:
     last = {"yeses": "hits", "rows": "called"}
     totals = "".join(f"    {name} = {sums}[-1]\n" for name, sums in last.items() if name in score)
     says = f"Say yes above the threshold with the best {metric} on held-out rows."
-    return Rule(
+    return TunedRule(
         _THRESHOLD.format(metric=metric, score=score, totals=totals) + "\n" + _PAIRED, f"{says} {_HOW}"
     )
 
 
-def _region(metric: str, factor: str, sizes: str) -> Rule:
+def _region(metric: str, factor: str, sizes: str) -> TunedRule:
     says = f"In each image, mark the likeliest pixels, as many as give the best expected {metric}."
-    return Rule(
+    return TunedRule(
         _REGION.format(metric=metric, factor=factor, sizes=sizes), f"{says} The export's `decide` does that."
     )
 
@@ -161,11 +161,11 @@ RULES = {
     ),
     "mcc": _threshold("MCC", f"(rows * hits - called * yeses) / {_SPREAD}"),
     "recall": _threshold("recall at your precision", "hits * (hits / called >= PRECISION)"),
-    "kappa": Rule(
+    "kappa": TunedRule(
         _KAPPA + "\n" + _PAIRED,
         f"Cut the average grade at the points with the best kappa on held-out rows. {_HOW}",
     ),
-    "macro_f1": Rule(
+    "macro_f1": TunedRule(
         _MACRO_F1 + "\n" + _PAIRED,
         f"Give each class a weight, and call the one whose weighted chance is highest. {_HOW}",
     ),

@@ -160,4 +160,4 @@ def check_confidently_wrong(subject: Subject, expected: Expectations, rays: list
     unit = loss_unit(subject)
     found = [finding for ray in rays if (finding := _along(ray, expected, unit))]
     worst = min(found, key=lambda finding: finding.status != "fail", default=None)
-    return worst or _wrong("pass", "a worse miss costs more, and keeps its pull")
+    return worst or _wrong("pass", "a worse miss costs more, and its gradient does not fade")

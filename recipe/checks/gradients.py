@@ -107,7 +107,7 @@ def check_gradient(subject: Subject, rays: list[Ray], solver: Subject | None = N
     if found.jump:
         flaws["jumps"] = f"It jumps at {found.jump}."
     if found.kink:
-        flaws["has a kink"] = f"The slope jumps at {found.kink}."
+        flaws["has a kink (a corner, where the slope jumps)"] = f"The slope jumps at {found.kink}."
     if found.concave and not found.jump:
         flaws["is not convex"] = f"T{found.concave[1:]}."
     if flaws:

@@ -13,10 +13,13 @@ from recipe.checks.statistic import discover, discover_outputs
 from recipe.checks.trials import Complaint, Results, assumed, run_trials, setting, trials_for, trials_on
 from recipe.figures import figure
 from recipe.goals.base import Goal, in_logs
+from recipe.goals.effects import Effect
 from recipe.goals.structures import Other
 from recipe.recordings.grouped import GroupTotal
 from recipe.recordings.noisy import Mistakes
-from recipe.targets.columns import has_row_costs
+from recipe.recordings.sampled import Teacher
+from recipe.recordings.tries import Successes
+from recipe.targets.columns import COLUMNS, has_row_costs
 from recipe.targets.numbers import Number
 from recipe.targets.samples import complete
 from recipe.targets.spreads import SYMMETRIC
@@ -69,6 +72,8 @@ def _breaks_at_its_constants(subject: Subject, expected: Expectations, spread: s
     cuts = [cut for cut in signature.cuts if cut > _LARGEST_GUARD]
     if not (cuts and spread and expected.is_partial and len(signature.outputs) > 1) or signature.holds:
         return None
+    if expected.recorded_as(Successes):  # Its own trials have tries beyond every constant.
+        return None
     for usual in signature.target.family(spread) if isinstance(signature.target, Number) else []:
         tried = [usual, *(usual.scaled(cut / abs(usual.mean)) for cut in cuts)]
         trials = trials_on(tried, signature, Other(), expected)
@@ -105,8 +110,15 @@ def _attempts(subject: Subject, expected: Expectations, goal: Goal) -> _Attempt:
     return tried[0]
 
 
+def _needs_a_column(subject: Subject, name: str) -> Finding:
+    told = f"{subject.name} needs `{name}`, which your answers do not say that you have"
+    return _finding("fail", told, f"That is {COLUMNS[name].meaning}.", _ADVICE, "layout")
+
+
 def _failure(subject: Subject, expected: Expectations, goal: Goal, example: str) -> Finding:
     signature = subject.signature
+    if "teacher" in signature.data and not expected.recorded_as(Teacher):
+        return _needs_a_column(subject, "teacher")
     by_row = has_row_costs(signature.data)
     if expected.is_exact and signature.one_number and signature.target.tabular and not by_row:
         found = discover(subject)
@@ -122,6 +134,9 @@ def _failure(subject: Subject, expected: Expectations, goal: Goal, example: str)
 
 def _wrong_layout(subject: Subject, expected: Expectations, goal: Goal) -> Finding | None:
     layout = subject.signature.layout
+    of_a_treatment = subject.signature.data.keys() & {"treated", "treatment_chance", "baseline"}
+    if of_a_treatment and not isinstance(goal, Effect):
+        return _needs_a_column(subject, max(of_a_treatment))
     for recording in expected.recordings:
         if layout not in recording.layouts:
             told = f"{subject.name} needs {layout.value}, which is not what you have"

@@ -7,6 +7,7 @@ from recipe.checks.recovered_chances import of_classes, of_yes_or_no
 from recipe.checks.trials import run_trials, trials_for
 from recipe.goals.base import Goal
 from recipe.goals.centers import MeanDirection
+from recipe.goals.effects import Effect
 from recipe.goals.lists import Top, WholeOrder
 from recipe.training.subject import Subject, ignores_shifts
 
@@ -14,6 +15,10 @@ from recipe.training.subject import Subject, ignores_shifts
 def _first_complaint(subject: Subject, goal: Goal) -> str:
     complaints = run_trials(subject, trials_for(subject.signature, Expectations(goal))).complaints
     return complaints[0].sentence if complaints else ""
+
+
+def _first_failure(subject: Subject, goal: Goal) -> str:
+    return "".join(run_trials(subject, trials_for(subject.signature, Expectations(goal))).failures[:1])
 
 
 def _of_a_ranking(subject: Subject) -> Minimizer:
@@ -42,6 +47,9 @@ def discover_outputs(subject: Subject) -> dict[str, Minimizer]:
         found = Minimizer(
             UNNAMED, evidence="Its rows see each other, so no one example has a minimizer of its own."
         )
+    elif "treated" in signature.data and signature.one_number and (one_amount or target.is_class):
+        wrong = _first_failure(subject, Effect())
+        found = Minimizer(UNNAMED if wrong else Effect.name, "identity", evidence=wrong)
     elif one_amount and not signature.one_number:
         return of_each_output(subject)
     elif one_amount:

@@ -1,5 +1,6 @@
 """The nine steps, one line each: what was settled, or why the step was not needed."""
 
+from recipe.catalogue.models import Surrogate
 from recipe.catalogue.questions import metric_in, origins, questions, step_titles
 from recipe.design.answers import NOT_SURE, Problem, spelled
 from recipe.design.choosing import Measured
@@ -8,6 +9,11 @@ from recipe.design.own_text import OWN
 from recipe.goals.base import Goal
 
 NOT_NEEDED = "Not needed"
+_PATTERNS = {
+    "margin relaxation": "a slope takes the place of each step",
+    "pairwise decomposition": "the order is learned two items at a time",
+    "metric-aware gradients": "each pull is scaled by what it would do to the metric",
+}
 
 
 def _said(problem: Problem, step: int) -> str:
@@ -40,6 +46,11 @@ def _derivation(chosen: Measured) -> str:
     return " ".join([first, *(modifier.derivation for modifier in form.modifiers)])
 
 
+def _stands_in(surrogate: Surrogate) -> str:
+    pattern = surrogate.pattern
+    return f"{pattern.capitalize()}: {_PATTERNS[pattern]}. It gives up {surrogate.gives_up}."
+
+
 def _surrogate(problem: Problem, goal: Goal, chosen: Measured) -> tuple[str, str] | None:
     form, cost = chosen.candidate.form, stated_cost(problem.answers)
     surrogate = form.objective and form.objective.surrogate
@@ -52,14 +63,14 @@ def _surrogate(problem: Problem, goal: Goal, chosen: Measured) -> tuple[str, str
             "each step."
         )
         if surrogate:
-            how = f"{surrogate.pattern.capitalize()}. It gives up {surrogate.gives_up}."
+            how = _stands_in(surrogate)
         elif form.id != RELAXED:
             how = f"{chosen.name} is trained on in its place."
         return f"No: your cost is {' and '.join(broken)}.", f"{how} {measured}"
     if surrogate:
         return (
             f"No: {surrogate.of} is {surrogate.breaks}.",
-            f"{surrogate.pattern.capitalize()}. It gives up {surrogate.gives_up}. {measured}",
+            f"{_stands_in(surrogate)} {measured}",
         )
     return None
 

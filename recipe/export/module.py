@@ -49,6 +49,8 @@ def describe_inputs(loss: Loss) -> str:
     meanings |= {name: "a log-probability" for name in loss.output_dims if is_log_probability(name)}
     meanings |= {name: column.meaning for name, column in COLUMNS.items()}
     meanings |= {"y": "a probability for each class" if soft else loss.kind.domain}
+    if "label_variance" in loss.data_dims:
+        meanings["y"] = f"the measurement of {loss.kind.domain}, wherever its error took it"
     rows = [
         f"{name} {tuple_text(['N', *dims])}: {meanings[name]}"
         for name, dims in (loss.output_dims | loss.data_dims).items()

@@ -157,6 +157,11 @@ MACROS: dict[tuple[str, int], str] = {
     ("logit", 1): "log(a) - log1p(-a)",
     ("ndtr", 1): "exp(log_ndtr(a))",
     ("xlogy", 2): "times(a, log(b))",
+    # lgamma(a + b) - lgamma(a). For a large `a` that is all rounding, so Stirling's series is taken.
+    ("log_rising", 2): (
+        "where(a < 30, lgamma(minimum(a, 30) + b) - lgamma(minimum(a, 30)),"
+        " (a - 0.5) * log1p(b / a) + b * (log(a + b) - 1) - b / (12 * a * (a + b)))"
+    ),
     ("unit", 1): "a / sqrt(sum(a**2) + 1e-12)",
     ("batch_mean", 1): "batch_sum(a) / batch_sum(like(1, a))",
     ("batch_logsumexp_upto", 2): "batch_own(logsumexp_upto(batch_others(a), batch_others(b)))",

@@ -225,8 +225,10 @@ class AnyCost(Scored):
         if regret <= _EXACT_REGRET * (10 if population.assumed else 1):
             return None
         said, right = apart(guess, best)
-        loses = f"{regret:.{1 if regret > 1e-3 else 2}%} of what" if regret < 1 else "more than"
-        told = f"it predicts {said} where {right} costs least, and loses {loses} a poor guess loses"
+        share = f"{regret:.{1 if regret > 1e-3 else 2}%}" if regret < 1 else "all"
+        told = (
+            f"it predicts {said} where {right} costs least, giving up {share} of the saving over a poor guess"
+        )
         return Miss(told, _CLOSE if self.has_steps and regret <= self.may_lose else "")
 
     def miss(self, fit: Fit, truth: Mix) -> Miss | None:

@@ -33,7 +33,8 @@ def _blurred(rows: Rows, bar: float) -> Rows:
 class ErrorBar(Recording):
     name = "error_bar"
     is_partial = True  # The outcomes' own shape is blurred.
-    wants_a_mean: bool = False  # Then any error will do that leaves the mean alone.
+    # For a mean, any error will do that leaves it alone. Nothing else can be read off the labels as they are.
+    shows_outcomes: bool = False
 
     @classmethod
     def from_answers(cls, answers: Answers) -> Self:
@@ -49,7 +50,7 @@ class ErrorBar(Recording):
         return [trial.recorded(both, "half of them measured with error"), *found]
 
     def record(self, trial: Trial, signature: Signature) -> list[Trial]:
-        if trial.truth.kinds[0].assumed and not self.wants_a_mean:
+        if trial.truth.kinds[0].assumed and not self.shows_outcomes:
             return self._of_a_family(trial)
         rows, y = trial.rows, trial.rows.data["y"]
         variance = max(kind.variance for kind in trial.truth.kinds)

@@ -1,6 +1,7 @@
 """Labels that show only a part of the distribution: bounds, ranges, and small cases that never appear."""
 
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from recipe.targets.columns import COLUMNS
 from recipe.targets.populations import Mix, Population, points
 from recipe.targets.rows import Rows, stacked
 from recipe.targets.signature import Signature
+from recipe.targets.spreads import weibull
 
 # Shares of the rows, and how much of the distribution each share gets to see. One sees all of it.
 _WATCHED = ((0.4, 0.3), (0.4, 0.75), (0.2, 1))
@@ -18,18 +20,25 @@ _BANDS = (0.1, 0.3, 0.5, 0.75, 0.93)  # The share of values below each edge betw
 
 def _labels(rows: Rows) -> Population:
     values, places = np.unique(rows.data["y"], return_inverse=True)
-    return replace(points("", values, np.bincount(places, rows.weights)), widths=np.gradient(values))
+    weights = np.bincount(places, rows.weights)
+    if len(values) == 1:  # An edge needs a value on both sides.
+        values, weights = np.r_[values, values + 1], np.r_[weights, 0]
+    return replace(points("", values, weights), widths=np.gradient(values))
 
 
 def _are_counts(rows: Rows, signature: Signature) -> bool:
     return signature.target.whole and not (rows.data["y"] % 1).any()
 
 
+def _by_cutoff(rows: Rows) -> list[Rows]:
+    """Those whose watch began at the same age."""
+    cutoffs = np.broadcast_to(rows.data.get("cutoff", 0), rows.weights.shape)
+    return [rows.take(np.flatnonzero(cutoffs == each)) for each in np.unique(cutoffs)]
+
+
 def _censored(rows: Rows, hidden: Array, bound: float) -> Rows:
-    """Rows whose watch begins only beyond the bound are left out."""
     event = np.where(hidden, 0, rows.data.get("event", 1))
-    seen = rows.with_columns(y=np.where(hidden, bound, rows.data["y"]), event=event, cap=bound)
-    return seen.weighted(rows.data.get("cutoff", -np.inf) <= bound).merged()
+    return rows.with_columns(y=np.where(hidden, bound, rows.data["y"]), event=event, cap=bound).merged()
 
 
 class Partial(Recording):
@@ -45,18 +54,16 @@ class LowerBound(Partial):
         if signature.by_period:  # A lifetime that is censored in a period outlived it.
             return _censored(rows, hidden, np.floor(cap))
         if _are_counts(rows, signature):  # A count that reaches its cap is censored there.
-            return _censored(rows, hidden, np.ceil(cap))
+            return _censored(rows, hidden, np.ceil(round(cap, 6)))
         return _censored(rows, hidden, cap)
 
     def record(self, trial: Trial, signature: Signature) -> list[Trial]:
         parts, kinds = [], trial.rows.by_kind()
-        for rows in kinds:
-            labels = _labels(rows)
+        for kind in kinds:
             # Among several kinds, the one that lasts longest is watched for the shortest time.
-            watched = ((1, 0.1),) if len(kinds) > 1 and rows is kinds[-1] else _WATCHED
-            # Where rows join late, some of the first to join also leave early.
-            early = ((0.4, 0.01),) if len(np.unique(rows.data.get("cutoff", 0))) > 1 else ()
-            for share, level in (*watched, *early):
+            watched = ((1, 0.1),) if len(kinds) > 1 and kind is kinds[-1] else _WATCHED
+            for rows, (share, level) in product(_by_cutoff(kind), watched):
+                labels = _labels(rows)
                 cap = labels.edge(level) if level < 1 else 2 * np.abs(labels.atoms).max()
                 parts.append(self._capped(rows, cap, signature).weighted(share))
         return [trial.recorded(stacked(parts), "some known only as at least a cap")]
@@ -149,6 +156,9 @@ class Truncated(Partial):
             risks = 0.4 ** np.arange(len(mix.kinds))
             return Mix.of(*(first.with_atoms(first.atoms, -np.diff(left**risk)) for risk in risks))
 
+        ordered = [mix for mix in mixes if len(mix.kinds) > 1 and not mix.kinds[0].assumed]
+        if ordered and not signature.by_period:  # The risk also has to rise steeply with age somewhere.
+            mixes = [*mixes, Mix.of(*[replace(weibull(5, 6), assumed=False)] * len(ordered[0].kinds))]
         return [
             mix if len(mix.kinds) == 1 or mix.kinds[0].assumed or signature.by_period else in_proportion(mix)
             for mix in mixes
@@ -156,7 +166,7 @@ class Truncated(Partial):
 
     def _cut(self, rows: Rows, cutoff: float, signature: Signature) -> Rows:
         if _are_counts(rows, signature) or signature.by_period:
-            cutoff = np.ceil(cutoff)
+            cutoff = np.ceil(round(cutoff, 6))
         return rows.with_columns(cutoff=cutoff).take(np.flatnonzero(rows.data["y"] >= cutoff))
 
     def record(self, trial: Trial, signature: Signature) -> list[Trial]:
@@ -170,4 +180,10 @@ class Truncated(Partial):
             parts.append(self._cut(rows, _labels(rows).edge(float(below)), signature))
         if others:  # Of the kind that ends soonest, mostly the longest are recorded.
             parts.append(self._cut(first, _labels(first).edge(0.8), signature).weighted(8))
-        return [trial.recorded(stacked(parts), "with the smallest 30% never recorded")]
+        found = [trial.recorded(stacked(parts), "with the smallest 30% never recorded")]
+        if others and not signature.by_period:  # Time since joining then runs against the order.
+            late = self._cut(others[-1], _labels(others[-1]).edge(0.7), signature).weighted(5)
+            early = [self._cut(rows, _labels(rows).edge(0), signature) for rows in (first, *others)]
+            joined = stacked([*early[:-1], early[-1].weighted(0.2), late])
+            found.append(trial.recorded(joined, "with the longest-lived kind mostly joining late"))
+        return found

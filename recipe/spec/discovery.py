@@ -14,6 +14,7 @@ from recipe.spec.document import MAX_BYTES
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 _USUAL = Path("specs")
 _FIRST_INDENT = re.compile(r"^( *)(?!---)[^\s#%]", re.MULTILINE)
+_IN_BRACES = re.compile(r"(?:[-\s]|[#%][^\n]*\n)*\{")
 _FINGERPRINT = re.compile(r"^ +fingerprint: \S*([0-9a-f]{10}-){2}", re.MULTILINE)
 
 
@@ -34,10 +35,14 @@ def _under(folder: Path, seen: set[Path]) -> Iterator[Path]:
         inside = sorted(each for each in folder.iterdir() if not each.name.startswith("."))
     except OSError as error:
         raise InputError(f"{folder}/ cannot be read: {error.strerror}.") from None
-    for path in inside:
+    yield from _among(inside, seen)
+
+
+def _among(paths: Iterable[Path], seen: set[Path]) -> Iterator[Path]:
+    for path in paths:
         if path.is_dir():
             yield from _under(path, seen)
-        elif _is_yaml(path) or (path.is_symlink() and not path.suffix and not path.exists()):
+        elif _is_yaml(path) or (path.is_symlink() and not path.exists()):
             yield path  # A link that leads nowhere may have been a folder of specs, so it is reported.
 
 
@@ -69,11 +74,11 @@ def find_specs(paths: Paths) -> list[Path]:
 def _is_another_tools(path: Path) -> bool:
     """It has neither `answers` at its top level nor a design. It need not be YAML that recipe reads."""
     try:
-        with path.open(encoding="utf-8-sig") as file:
-            text = file.read(MAX_BYTES)
-    except (OSError, UnicodeDecodeError):
+        with path.open(encoding="utf-8-sig", errors="ignore") as file:
+            text = file.read(MAX_BYTES).replace("\0", "")  # So that a spec in another encoding is seen.
+    except OSError:
         return False  # Checking it says what is wrong.
-    if text.lstrip("-\n ").startswith("{"):  # In braces, the level of a key cannot be told from its line.
+    if _IN_BRACES.match(text):  # There the level of a key cannot be told from its line.
         return not all(re.search(rf"""\b{key}["']?\s*:""", text) for key in ("answers", "target"))
     indent = found[1] if (found := _FIRST_INDENT.search(text)) else ""
     answers = re.search(rf"""^{indent}["']?answers["']?\s*:""", text, re.MULTILINE)
@@ -82,10 +87,11 @@ def _is_another_tools(path: Path) -> bool:
 
 def _in_the_repository() -> list[Path]:
     """The specs under every `specs` folder that git tracks, and under the usual one."""
-    listing = subprocess.run(["git", "ls-files", "-z", "--", ":(glob)**/specs/**"], capture_output=True)
-    tracked = [Path(os.fsdecode(name)) for name in listing.stdout.split(b"\0")]
-    usual = _under(_USUAL, set()) if _USUAL.is_dir() else []
-    return [path for path in _each_once([*tracked, *usual]) if _is_yaml(path) and not _is_another_tools(path)]
+    patterns = [":(glob,icase)**/specs/**", ":(glob,icase)**/specs"]
+    listing = subprocess.run(["git", "ls-files", "-z", "--", *patterns], capture_output=True)
+    tracked = [Path(os.fsdecode(name)) for name in listing.stdout.split(b"\0") if name]
+    found = _each_once(_among([*tracked, _USUAL], set()))
+    return [path for path in found if not _is_another_tools(path)]
 
 
 def affected_by(changed: Paths) -> list[Path]:
@@ -95,7 +101,8 @@ def affected_by(changed: Paths) -> list[Path]:
     # An implementation may import any module.
     has_code = any(path.suffix == ".py" for path in listed)
     for path in _in_the_repository():
-        if path.resolve() != path.absolute():  # Through a link, a change arrives under another name.
+        # Through a link, a change arrives under another name.
+        if path.is_symlink() or path.resolve() != path.absolute():
             found.append(path)
         with suppress(InputError):  # One that does not open was reported when it changed.
             own = reading.read(path).spec.implementation

@@ -9,7 +9,9 @@ from recipe.errors import InputError
 from recipe.spec.model import VERSION
 from recipe.spec.reading import SpecFile, from_text
 from recipe.spec.splicing import Yaml, dump
-from recipe.spec.staleness import fingerprint
+from recipe.spec.staleness import changed_sections, fingerprint
+
+_TUNABLE = ("params", "formula", "predict", "penalty")
 
 
 def _opened(text: str) -> Yaml:
@@ -45,13 +47,17 @@ def edited(base: SpecFile, given: Mapping[str, Any], insisted: Insisted | None) 
     return from_text(base.path, spec.text)
 
 
-def with_design(text: str, problem: Problem, insisted: Insisted | None, design: Design) -> str:
+def with_design(
+    text: str, problem: Problem, insisted: Insisted | None, design: Design, base: SpecFile | None
+) -> str:
+    """What was tuned by hand in the design of `base` stays as a comment."""
+    by_hand = base and base.spec.design and "design" in changed_sections(base.spec, base.problem)
     signed = design.model_copy(update={"fingerprint": fingerprint(problem, insisted, design)})
     written = {"loss": design.loss, "params": design.params} | signed.model_dump(exclude_defaults=True)
     spec = _opened(text)
     try:
         if ("design",) in spec.document.places:
-            spec.rewrite(("design",), written)
+            spec.rewrite(("design",), written, _TUNABLE if by_hand else ())
         else:
             spec.add(("design",), written, spec.end_line())
     except InputError as error:

@@ -2,10 +2,10 @@
 
 import re
 import textwrap
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import reduce
 from itertools import accumulate
-from operator import getitem
+from operator import eq, getitem
 from typing import Any
 
 import yaml
@@ -56,10 +56,13 @@ def _one_line(value: Any) -> str:
     return dump({"k": value}, default_flow_style=True, width=10**9).strip()[len("{k: ") : -1]
 
 
-def _are_lists_alike(*values: Any) -> bool:
-    """Of one length, and with no mapping in them."""
-    plain = (isinstance(each, list) and dict not in map(type, each) for each in values)
-    return all(plain) and len(set(map(len, values))) == 1
+def _differ_in_places(written: Any, before: Any, after: Any) -> bool:
+    """Lists of numbers, of one length, with some entries that stay. Words may be read in another order."""
+    lists = (written, before, after)
+    if not all(isinstance(each, list) and dict not in map(type, each) for each in lists):
+        return False
+    same_length = len(set(map(len, lists))) == 1
+    return same_length and str not in map(type, before) and any(map(eq, before, after))
 
 
 def _is_within(key: Key, outer: Key) -> bool:
@@ -168,12 +171,15 @@ class Yaml:
                 found += self._lines[line].strip().removeprefix("# ") + "\n"
         return found
 
-    def rewrite(self, key: Key, value: Any) -> None:
-        """Replace a whole entry. The lines in it that had comments move above it."""
+    def rewrite(self, key: Key, value: Any, keep: Iterable[str] = ()) -> None:
+        """Replace a whole entry. Its lines with comments, and any of `keep` that change, move above it."""
         block, indent = dump({key[-1]: value}), self._places[key].entry.column
-        if parse(block).data[key[-1]] != self._value(key):
+        old, new = self._value(key), parse(block).data[key[-1]]
+        if new != old:
             self._spell_out(key, everywhere=True)
-            comments = self._as_comments(self._commented_lines(key), indent)
+            lost = [name for name in keep if name in old and old[name] != new.get(name)]
+            kept = "".join(self._entry_text((*key, name)) for name in lost)
+            comments = self._as_comments(kept + self._commented_lines(key), indent)
             first, last = self._places[key].entry.line, self._last_line(key)
             self._put_lines(first, last, comments + textwrap.indent(block, " " * indent))
 
@@ -227,7 +233,7 @@ class Yaml:
             for name in before:
                 if name in written and name not in after:
                     self.remove((*key, name))
-        elif _are_lists_alike(written, before, after):
+        elif _differ_in_places(written, before, after):
             for place, pair in enumerate(zip(before, after, strict=True)):
                 self.change((*key, place), *pair)
         else:

@@ -39,7 +39,9 @@ def write_atomically(path: Path, text: str, guard: Guard | None = None) -> None:
             raise InputError(
                 f"{path} cannot be written: it is {'read-only' if path.is_file() else 'not a file'}."
             )
-        real = path.resolve()
+        real = Path(os.path.realpath(path))
+        if real.is_symlink():
+            raise InputError(f"{path} cannot be written: it is a link that leads back to itself.")
         real.parent.mkdir(parents=True, exist_ok=True)
         draft = real.with_name(f".{real.name}.lock")
         file = _locked(draft)

@@ -54,7 +54,7 @@ def _student(center: float, spread: float) -> Population:
 
 
 def beta(a: float, b: float) -> Population:
-    t = math.log(a / b) + _BELL * 2.5 * math.sqrt(1 / a + 1 / b)
+    t = math.log(a / b) + np.linspace(-11.25, 11.25, 121) * math.sqrt(1 / a + 1 / b)
     return _curve("shares", t, sigmoid, -a * softplus(-t) - b * softplus(t))
 
 

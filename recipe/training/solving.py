@@ -31,8 +31,8 @@ def _near_labels(rows: Rows, landmarks: tuple[float, ...]) -> Array:
     return np.asarray(np.r_[near, edges, np.log(np.abs(near[[0, 4, 8, 10]]) + 1e-9)])
 
 
-def _is_separable(model: Unrestricted) -> bool:
-    """No parameter's slope depends on another, as with one quantile to each output."""
+def _is_separable(model: Unrestricted, at: Array | None = None) -> bool:
+    """No parameter's slope depends on another, as with one quantile to each output. It looks from `at`."""
     signature = model.signature
     if signature.one_number:
         return not model.normalized
@@ -46,6 +46,7 @@ def _is_separable(model: Unrestricted) -> bool:
     bits = np.arange(max(model.width - 1, 1).bit_length())[:, None]
     moved = (np.arange(model.width) >> bits & 1).astype(bool)[:, None]
     base, other = np.random.default_rng(0).normal(0, 2, (2, len(model.sets), model.width))
+    base = base if at is None else np.where(np.isnan(at), base, at)
     slopes = model.expected(np.concatenate([base[None], np.where(moved, other, base)]))[1]
     return bool(np.isfinite(slopes).all() and (np.isclose(slopes[1:], slopes[0], 1e-12, 0) | moved).all())
 
@@ -159,7 +160,10 @@ def _swept(model: Unrestricted, tables: Array, units: Array) -> Array:
 
 def solve(model: Unrestricted) -> Array:
     with np.errstate(all="ignore"):
-        return _each_alone(model) if _is_separable(model) else _downhill(model, *_start(model))
+        # Far from the labels, a loss made of straight pieces can seem separable when it is not.
+        if _is_separable(model) and _is_separable(model, found := _each_alone(model)):
+            return found
+        return _downhill(model, *_start(model))
 
 
 def on_a_fine_grid(model: Unrestricted, found: Array) -> Array:

@@ -258,7 +258,7 @@ def _balance(dataset: Dataset, expected: Expectations) -> Finding:
     return Finding("class_balance", "limit", "one class is rare", told, advice)
 
 
-def _suggestions(loss: Loss, dataset: Dataset) -> Iterator[Finding]:
+def _suggestions(loss: Loss, dataset: Dataset, expected: Expectations) -> Iterator[Finding]:
     if loss.params.keys() & {"delta", "scale"} and loss.signature.one_number:
         typical = 1.4826 * float(
             np.median(np.abs(dataset.data["y"] - _fit("absolute_error", "real", dataset).predict(dataset)))
@@ -269,7 +269,7 @@ def _suggestions(loss: Loss, dataset: Dataset) -> Iterator[Finding]:
         advice = f"Set `typical_error: {typical:.3g}`, which makes Huber's delta {1.345 * typical:.3g}."
         yield Finding("parameters", "limit" if off else "pass", told, advice=advice)
     if "power" in loss.params and library.page_has(loss.name, "variance_power"):
-        y, size = observed_rates(dataset, loss.kind)
+        y, size = observed_rates(dataset, loss.kind, expected)
         mean = fit(Evaluator(replace(loss, penalty=None)), dataset).predict(dataset)
         if np.log(mean).std() > 0.2:
             rows = Dataset(np.log(mean)[:, None], ["log mean"], {"y": size * (y - mean) ** 2 + 1e-300})
@@ -326,4 +326,4 @@ def examine(loss: Loss, dataset: Dataset, expected: Expectations) -> list[Findin
             if tested
             else skipped
         )
-    return [*findings, *_suggestions(loss, dataset)]
+    return [*findings, *_suggestions(loss, dataset, expected)]

@@ -150,6 +150,7 @@ def _labels(table: Table, target: Target, chosen: Selection, soft: bool) -> tupl
         )
     y = column.values
     fine = (y > target.low if target.open_below else y >= target.low) & (y <= target.high)
+    fine |= "label_variance" in chosen.columns  # An error may take a label anywhere.
     fine &= (y % 1 == 0) | (not target.whole) | soft
     _require(
         table,
@@ -165,11 +166,13 @@ def _side_column(table: Table, role: str, name: str) -> Column:
     if role not in COLUMNS or role == "mask":
         raise InputError(f"No loss reads a column called {quote(role)}.", suggest(role, COLUMNS))
     column = _numbers(table, name)
-    if role == "event":
+    if role in ("event", "treated"):
         _require(table, column, np.isin(column.values, (0, 1)), "is not 0 or 1")
     elif role in ("exposure", "trials", "propensity"):
         _require(table, column, column.values > 0, f"is not above 0, as `{role}` must be")
-    elif role not in ("cap", "cutoff"):
+    elif role == "treatment_chance":
+        _require(table, column, (column.values > 0) & (column.values < 1), "is not above 0 and below 1")
+    elif role not in ("cap", "cutoff", "baseline"):
         _require(table, column, column.values >= 0, f"is below 0, which `{role}` cannot be")
     return column
 

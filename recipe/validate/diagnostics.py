@@ -25,7 +25,7 @@ def coverage_gap(
     """Quantiles that held-out labels fall below more or less often than chance and ties explain."""
     if not (expected.goal and expected.goal.levels and expected.shows_outcomes):
         return None
-    y, weights = observed_rates(dataset, target)[0], row_weights(dataset, expected)
+    y, weights = observed_rates(dataset, target, expected)[0], row_weights(dataset, expected)
     slack = 1e-6 * np.abs(y).mean() + (1 if target.whole else 0)
     for level, column in zip(expected.goal.levels, predicted.reshape(len(y), -1).T, strict=True):
         low, high = (float(np.average(y <= column + side * slack, weights=weights)) for side in (-1, 1))
@@ -44,6 +44,6 @@ def diagnostic(
         return f"NDCG@10 {1 - score:.3f}"
     if not (expected.goal and expected.shows_outcomes):
         return ""
-    y, size = observed_rates(dataset, target)
+    y, size = observed_rates(dataset, target, expected)
     weights = row_weights(dataset, expected) * (size if expected.goal.is_additive else 1)
     return expected.goal.diagnostic(predicted, y, weights)

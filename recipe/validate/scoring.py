@@ -18,6 +18,7 @@ from recipe.goals.quantiles import Median
 from recipe.loss.definition import Loss
 from recipe.loss.evaluator import Evaluator
 from recipe.recordings.partial import LowerBound
+from recipe.recordings.tries import Successes
 from recipe.targets.base import Target
 from recipe.targets.signature import Batch
 from recipe.targets.spreads import SYMMETRIC
@@ -65,8 +66,12 @@ def row_weights(dataset: Dataset, expected: Expectations) -> Array:
     return np.asarray(weights * expected.stands_for(dataset.data["y"]))
 
 
-def observed_rates(dataset: Dataset, target: Target) -> tuple[Array, Array]:
+def observed_rates(dataset: Dataset, target: Target, expected: Expectations) -> tuple[Array, Array]:
     """The label on the prediction's scale, and the size behind each. A share is on it already."""
+    if (
+        successes := expected.recorded_as(Successes)
+    ) and successes.is_partial:  # The label itself is predicted.
+        return dataset.data["y"], np.ones(len(dataset))
     size = dataset.data.get("exposure", dataset.data.get("trials", np.ones(len(dataset))))
     return dataset.data["y"] / (1 if target.high == 1 else size), size
 
@@ -123,7 +128,7 @@ def full_likelihood(loss: Loss) -> Evaluator | None:
     except InputError:  # It is a formula, a sum of terms, or no longer in the catalogue.
         return None
     if "nll" not in form.parts:
-        if not form.density or modifiers:
+        if not form.density or any(each.reweights or each.origin for each in modifiers):
             return None
         own = loss.formula if form.origin == "likelihood" else inline("-density()", {"density": form.density})
         return Evaluator(replace(loss, formula=own, outputs=loss.output_dims))
@@ -138,7 +143,7 @@ def full_likelihood(loss: Loss) -> Evaluator | None:
 
 def _by_row(goal: Scored, target: Target, expected: Expectations, capped: bool) -> Measure:
     def of(predicted: Array, rows: Dataset) -> Units:
-        y, size = observed_rates(rows, target)
+        y, size = observed_rates(rows, target, expected)
         if capped:
             predicted = np.minimum(predicted.T, rows.data["cap"]).T
         for recording in expected.recordings if isinstance(goal, Probability) else ():
@@ -164,7 +169,8 @@ def choose(target: Target, expected: Expectations, dataset: Dataset, have_likeli
         return _by_row(goal, target, expected, capped)
     if not have_likelihoods:
         raise InputError(
-            "Only whole distributions can be scored fairly here, and a column of predictions is not one.",
+            "Only whole distributions can be scored fairly on such labels, and "
+            + ("a column of predictions is not one." if dataset.predictions else "this loss gives none."),
             "For a median or quantile of capped values, give the cap with --column cap=NAME.",
         )
     return Measure(

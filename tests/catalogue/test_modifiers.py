@@ -289,8 +289,7 @@ def right_censored(case):
 
 
 def left_censored(case):
-    recorded = case.chance_from(case["cutoff"]) if "cutoff" in case.batch else 1
-    censored(case, recorded - case.chance_from(case["y"]))
+    censored(case, 1 - case.chance_from(case["y"]))
 
 
 def interval_censored(case):

@@ -12,7 +12,7 @@ import pytest
 import rax
 import torch
 import torch.nn.functional as F
-from scipy import stats
+from scipy import spatial, special, stats
 from sklearn import metrics
 from sklearn._loss import loss as sk
 
@@ -96,11 +96,30 @@ def test_a_deviance_is_twice_the_loss_above_that_of_an_exact_fit(family, power):
     assert 2 * excess == pytest.approx(deviance)
 
 
+def test_jensen_shannon_is_the_square_of_scipys_distance():
+    loss, batch = drawn("jensen_shannon")
+    student, teacher = (special.softmax(batch[name], axis=1) for name in ("z", "teacher"))
+    assert loss.value(batch) == pytest.approx(spatial.distance.jensenshannon(student, teacher, axis=1) ** 2)
+
+
+def test_cvar_at_its_best_threshold_is_the_mean_of_the_worst_misses():
+    loss, batch = drawn("cvar", worst_share=0.25)
+    misses = np.sort(np.abs(batch["y"] - batch["z"]))
+    tried = [loss.mean(batch | {"threshold": np.full(12, each)}) for each in misses]
+    assert min(tried) == pytest.approx(misses[-3:].mean())
+
+
 def assert_same(loss, batch, total, slopes):
     values, gradient = loss.value_and_gradient(batch)
     assert values.sum() == pytest.approx(float(total), rel=1e-5)
     for name, slope in zip(loss.signature.outputs, slopes, strict=True):
         np.testing.assert_allclose(gradient[name], slope, 1e-4, 1e-5)
+
+
+def asymmetric(z, y):
+    """As the paper has it, but averaged over the four tags."""
+    chance = torch.where(y == 1, z.sigmoid(), (1.05 - z.sigmoid()).clamp(max=1))
+    return -((1 - chance) ** (4 - 3 * y) * chance.log()).sum() / 4
 
 
 def torch_ctc(z, y, mask):
@@ -123,6 +142,19 @@ def torch_ctc(z, y, mask):
         ("logistic", {}, lambda z, y: F.soft_margin_loss(z, 2 * y - 1, reduction="sum")),
         ("multiclass_hinge_sum", {}, lambda z, y: 4 * F.multi_margin_loss(z, y.long(), reduction="sum")),
         ("ctc", {}, torch_ctc),
+        ("asymmetric_focal", {}, asymmetric),
+        (
+            "quantile_huber",
+            {"level": 0.8, "delta": 1.5},
+            lambda z, y: (
+                (0.8 - 1.0 * (y < z)).abs() * F.smooth_l1_loss(z, y, beta=1.5, reduction="none")
+            ).sum(),
+        ),
+        (
+            "next_token+label_smoothing",
+            {},
+            lambda z, y, mask: F.cross_entropy(z[mask], y[mask].long(), reduction="sum", label_smoothing=0.1),
+        ),
         ("next_token", {}, lambda z, y, mask: F.cross_entropy(z[mask], y[mask].long(), reduction="sum")),
         ("cosine", {}, lambda left, right, y: ((F.cosine_similarity(left, right) - y) ** 2).sum()),
         (

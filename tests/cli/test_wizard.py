@@ -245,6 +245,29 @@ def test_a_change_made_while_the_wizard_is_open_is_kept():
     assert Path("a.yaml").read_text().startswith("# theirs\n")
 
 
+def test_an_answer_that_no_longer_applies_is_named():
+    Path("a.yaml").write_text("answers:\n  target: real\n  goal: quantile\n  level: 0.9\n")
+    terminal = Terminal("edit", "a.yaml", "--answer", "level=0.8")
+    terminal.wait("What next?")
+    Path("a.yaml").write_text("answers:\n  target: real\n  goal: mean\n  extremes: real\n")
+    terminal.child.send(ENTER)
+    terminal.wait("Your level: 0.8 does not go with its answers now")
+    terminal.press("What next?", ENTER)
+    assert "level" not in terminal.leave("a.yaml")["answers"]
+
+
+def test_a_file_that_was_moved_while_the_wizard_was_open_does_not_come_back_unasked():
+    Path("a.yaml").write_text("answers:\n  target: real\n  goal: quantile\n  level: 0.9\n")
+    terminal = Terminal("edit", "a.yaml", "--answer", "level=0.8")
+    terminal.wait("What next?")
+    Path("a.yaml").rename("moved.yaml")
+    terminal.child.send(ENTER)
+    terminal.wait("was moved or deleted")
+    terminal.press("Save as", CLEAR, "b.yaml", ENTER)
+    assert terminal.leave("b.yaml")["answers"]["level"] == 0.8
+    assert not Path("a.yaml").exists()
+
+
 def test_a_file_that_broke_while_the_wizard_was_open_stays():
     Path("a.yaml").write_text(TUNED)
     terminal = Terminal("edit", "a.yaml", "--answer", "target=positive")

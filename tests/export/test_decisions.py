@@ -1,6 +1,7 @@
 """A decision that is read off a fitted distribution: against scipy, and in each framework."""
 
 import tracemalloc
+from dataclasses import dataclass
 from types import ModuleType
 
 import numpy as np
@@ -211,3 +212,87 @@ def test_an_action_just_above_zero_is_found(tmp_path):
     cost = {"goal": "cost", "cost_formula": "where(y > z, 3 * (y - z), (z - y)**2)"}
     module = exported({"target": "nonnegative"} | cost, tmp_path)
     assert predicted(module, [9, -1, 0]) == pytest.approx(1.5, rel=3e-3)
+
+
+def unsoftened(value):
+    return np.log(np.expm1(value - 0.001))
+
+
+SOME_LEVELS = [0.02, 0.3, 0.55, 0.9, 0.995]
+
+
+@dataclass
+class Listed:
+    below: np.ndarray  # The chance of less than each count.
+
+    def cdf(self, counts):
+        return self.below[counts.astype(int) + 1]
+
+    def ppf(self, level):
+        return np.searchsorted(self.below, level) - 1
+
+
+def expect_quantiles(found, truth):
+    """Exact while every count is listed, and otherwise at nearly the right levels."""
+    room = 1e-9 if truth.ppf(1 - 1e-9) < 150 else 0.004
+    assert (truth.cdf(found) >= np.array(SOME_LEVELS) - room).all()
+    assert (truth.cdf(found - 1) <= np.array(SOME_LEVELS) + room).all()
+
+
+@pytest.mark.parametrize("size", [0.3, 2, 60])
+@pytest.mark.parametrize("mean", [0.2, 7, 300, 4e4])
+def test_the_quantiles_of_overdispersed_counts(mean, size, tmp_path):
+    answers = {"target": "count", "labels": "truncated", "spread": "overdispersed"}
+    module = exported(answers | {"goal": "quantiles", "levels": SOME_LEVELS}, tmp_path)
+    for dtype in (np.float64, np.float32):
+        found = predicted(module, [np.log(mean), unsoftened(1 / size)], dtype)
+        expect_quantiles(found, stats.nbinom(size, size / (size + mean)))
+
+
+@pytest.mark.parametrize("target", ["count", "fraction"])
+@pytest.mark.parametrize(
+    ("a", "b"),
+    [(0.4, 0.6), (2, 30), (1.5, 900), (40, 0.8), (2.94, 0.06), (0.1, 4.9), (200, 9800), (2e7, 9.8e8)],
+)
+def test_the_quantiles_of_successes_are_in_the_rows_own_tries(a, b, target, tmp_path):
+    answers = {"target": target, "labels": "successes", "goal": "quantiles", "levels": SOME_LEVELS}
+    module = exported(answers, tmp_path)
+    for tries in (1, 12, 140, 5000, 200_000):
+        found = predicted(module, [np.log(a / b), np.log(np.expm1(1 / (a + b))), tries])
+        chances = stats.betabinom.pmf(np.arange(tries + 1), tries, a, b)
+        truth = Listed(np.r_[0, chances.cumsum()] / chances.sum())
+        expect_quantiles(np.round(found * (tries if target == "fraction" else 1)), truth)
+
+
+@pytest.mark.parametrize(("a", "b"), [(0.3, 0.5), (2, 6), (900, 40)])
+def test_the_quantiles_of_a_share_in_a_group(a, b, tmp_path):
+    answers = {"target": "fraction", "labels": "group_mean", "spread": "bounded", "goal": "quantiles"}
+    module = exported(answers | {"levels": SOME_LEVELS}, tmp_path)
+    found = module.predict(np.full((1, 1), np.log(a / b)), np.full((1, 1), a + b + np.log(-np.expm1(-a - b))))
+    assert stats.beta.cdf(found[0, 0], a, b) == pytest.approx(SOME_LEVELS, abs=2e-3)
+
+
+@pytest.mark.parametrize("goal", [*GOALS, {"goal": "cost", "cost_shape": "per_row"}], ids=str)
+def test_each_member_of_a_group_gets_the_decision_of_a_single_row(goal, tmp_path):
+    import jax.numpy as jnp
+    import torch
+
+    answers = {"target": "positive", "spread": "skewed"} | goal
+    z, log_scale = np.random.default_rng(0).uniform(-1, 0.2, (2, 70, 2)).astype("float32")
+    costs = [np.linspace(1, 9, 70, dtype="float32"), np.ones(70, "float32")]
+    costs = costs if goal.get("cost_shape") == "per_row" else []
+    single = exported(answers, tmp_path).predict
+    right = np.stack([single(z[:, member] + 3, log_scale[:, member], *costs) for member in (0, 1)], axis=1)
+    for to, array in {"numpy": np.array, "torch": torch.tensor, "jax": jnp.asarray}.items():
+        module = exported(answers | {"labels": "group_total"}, tmp_path, to)
+        found = module.predict(*map(array, [z + 3, log_scale, *costs]))
+        assert np.asarray(found) == pytest.approx(right, rel=0.01)
+
+
+def test_the_worst_case_is_infinite_under_a_tail_too_heavy_for_it(tmp_path):
+    answers = {"target": "duration", "spread": "early_peak", "goal": "cost", "cost_shape": "worst_case"}
+    module = exported(answers, tmp_path)
+    mean, variance, skew = stats.fisk(8, 0, 100).stats("mvs")
+    best = mean + 2 * np.sqrt(variance) * np.sinh(np.arcsinh(skew / 2) / 3)  # Where the mean cubed miss is 0.
+    assert predicted(module, [np.log(100), -np.log(8)]) == pytest.approx(best, rel=2e-3)
+    assert predicted(module, [np.log(100), -np.log(4)]) == np.inf

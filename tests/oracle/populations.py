@@ -208,7 +208,7 @@ def as_distribution(export, tables):
             np.exp(z - out["log_size"]), np.exp(out["log_size"]), _softplus(out["shape"]) + 0.001
         ),
         "binomial": lambda: stats.binom(TRIES, special.expit(z)),
-        "beta_binomial": lambda: stats.betabinom(TRIES, *_beta_shapes(z, 1 / dispersion)),
+        "beta_binomial": lambda: stats.betabinom(TRIES, *_beta_shapes(z, 1 / _softplus(out["dispersion"]))),
         "beta": lambda: stats.beta(*_beta_shapes(z, _softplus(out["precision"]) + 0.001)),
         "von_mises": lambda: stats.vonmises(_softplus(out["concentration"]), loc=z % (2 * np.pi)),
         "discrete_hazard": lambda: tabulated(

@@ -55,7 +55,7 @@ def _with_unlisted_labels(answers):
     """Ways of recording that a spec may combine, and the menu leaves out."""
     yield answers
     labels, target = answers.get("labels"), answers["target"]
-    if labels in ("upper_bound", "interval", "competing") and target != "nonnegative":
+    if labels in ("interval", "competing"):
         yield answers | {"labels": ["truncated", labels]}
     if labels == "lower_bound" and target in ("real", "count") and "spread" in answers:
         yield answers | {"labels": ["truncated", labels]}

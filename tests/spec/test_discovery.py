@@ -143,3 +143,41 @@ def test_no_spec_is_written_that_is_too_large_to_read(cli, words):
     ran = cli(*words, "a.yaml")
     assert (ran.code, Path("a.yaml").read_text()) == (2, text)
     assert "With its design" in ran.out + ran.err
+
+
+@pytest.mark.parametrize(("link", "to"), [("pkg/specs/common", "../../common"), ("pkg/specs", "../common")])
+def test_the_hook_follows_a_link_in_any_specs_folder(cli, link, to):
+    write("common/a.yaml")
+    Path(link).parent.mkdir(parents=True)
+    Path(link).symlink_to(to)
+    ran = through_the_hook(cli, "common/a.yaml")
+    assert (ran.code, f"{link}/a.yaml" in ran.out) == (1, True)
+
+
+@pytest.mark.parametrize(("link", "to"), [("v1", "../gone"), ("v1.2", "../gone"), ("loop.yaml", "loop.yaml")])
+def test_a_link_that_leads_nowhere_is_reported(cli, link, to):
+    write("specs/a.yaml")
+    cli("run", "specs")
+    Path("specs", link).symlink_to(to)
+    assert (cli("check").code, through_the_hook(cli, "README.md").code) == (2, 2)
+    assert cli("export", "huber", "--to", "torch", "-o", f"specs/{link}").code == (2 if link == to else 0)
+
+
+def test_the_hook_finds_an_implementation_under_a_folder_in_capitals(cli):
+    write("Specs/a.yaml", PLAIN + "implementation: {function: ../gone.py:loss}\n")
+    assert "Specs/a.yaml" in through_the_hook(cli, "gone.py").out
+
+
+@pytest.mark.parametrize(
+    ("saved", "code"),
+    [
+        (b"# generated\n{answers: {target: count, goal: mean}}", 1),
+        (PLAIN.encode("utf-16"), 2),
+        ("openapi: 3.0.0\ninfo: {title: café}\n".encode("latin-1"), 0),
+    ],
+    ids=["braces after a comment", "a spec in UTF-16", "another tool's Latin-1"],
+)
+def test_the_hook_tells_a_spec_however_it_was_saved(cli, saved, code):
+    write("specs/a.yaml")
+    Path("specs/a.yaml").write_bytes(saved)
+    assert through_the_hook(cli, "specs/a.yaml").code == code

@@ -258,3 +258,26 @@ def test_a_lock_that_was_left_behind_is_named(cli, monkeypatch):
     with pytest.raises(InputError, match=r"\.a\.yaml\.lock is in the way"):
         api.new({"target": "real", "goal": "mean"}).save("a.yaml")
     assert Path(".a.yaml.lock").read_text() == "theirs"
+
+
+@pytest.mark.parametrize("written", ["[lower_bound, truncated]", "\n    - lower_bound\n    - truncated"])
+def test_a_list_of_words_in_another_order_is_replaced_whole(cli, written):
+    Path("a.yaml").write_text(f"answers:\n  target: duration\n  goal: median\n  labels: {written}\n")
+    assert edit(cli, "--answer", "labels=truncated,interval").code == 0
+    assert loaded(Path("a.yaml"))["answers"]["labels"] == ["truncated", "interval"]
+
+
+def test_a_table_whose_rows_all_change_stays_as_a_comment(cli):
+    path = copied("comments_in_table")
+    edit(cli, "--answer", "cost_table=0,7,8; 9,0,6; 30,4,0")
+    assert loaded(path)["answers"]["cost_table"] == [[0, 7, 8], [9, 0, 6], [30, 4, 0]]
+    assert re.search(r"#.*20, 5, 0", own_part(path))
+
+
+@pytest.mark.parametrize("command", [("run",), ("edit", "--no-input", "--answer", "current=mae")])
+def test_a_value_tuned_inside_the_design_stays_as_a_comment(cli, command):
+    api.new({"target": "real", "goal": "mean", "extremes": "errors"}).save(path := Path("a.yaml"))
+    path.write_text(path.read_text().replace("    delta: 1\n", "    delta: 1.3791\n"))
+    assert cli(*command, "a.yaml").code == 0
+    assert re.search(r"# +delta: 1.3791", own_part(path))
+    assert loaded(path)["design"]["params"] == {"delta": 1}

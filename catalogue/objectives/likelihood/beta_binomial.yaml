@@ -4,15 +4,15 @@ origin: likelihood
 derivation: Each row has its own chance of success, drawn from a beta distribution, and its tries share that chance.
 targets: [count, fraction]
 outputs: {z: [], dispersion: []}
-# lgamma(a) is written as lgamma(a + 1) - log(a), which stays finite as a underflows.
+# The first factor of each rising product is taken apart, which keeps it finite as a or b underflows.
 formula: |
-  total = 1 / (softplus(dispersion) + 0.001)
+  total = 1 / (softplus(dispersion) + 1e-12)
   a = total * sigmoid(z)
   b = total * sigmoid(-z)
   misses = trials - y
-  from_hits = lgamma(a + 1) - lgamma(max(y, 1) + a) - log(total) + softplus(-z)
-  from_misses = lgamma(b + 1) - lgamma(max(misses, 1) + b) - log(total) + softplus(z)
-  lgamma(trials + total) - lgamma(total) + where(y > 0.5, from_hits, 0) + where(misses > 0.5, from_misses, 0)
+  from_hits = softplus(-z) - log(total) - log_rising(a + 1, relu(y - 1))
+  from_misses = softplus(z) - log(total) - log_rising(b + 1, relu(misses - 1))
+  log_rising(total, trials) + where(y > 0.5, from_hits, 0) + where(misses > 0.5, from_misses, 0)
 constant: lgamma(y + 1) + lgamma(trials - y + 1) - lgamma(trials + 1)
 distribution:
   tries: trials
@@ -27,7 +27,7 @@ variants:
   fraction:
     formula: loss(y=y * trials)
     constant: lgamma(y * trials + 1) + lgamma(trials - y * trials + 1) - lgamma(trials + 1)
-output: sigmoid(z) is the mean chance of success, and 1 / (softplus(dispersion) + 0.001) the sum of the beta's two shapes. A mean is predicted as that chance, and anything else as y itself in `trials` tries.
+output: sigmoid(z) is the mean chance of success, and 1 / softplus(dispersion) the sum of the beta's two shapes. A mean is predicted as that chance, and anything else as y itself in `trials` tries.
 minimizer: the mean chance of success, and how much it varies from row to row
 assumptions:
   - Among rows that look alike, the chance of success follows a beta distribution.

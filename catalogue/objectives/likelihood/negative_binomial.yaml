@@ -15,7 +15,7 @@ log_sf: |
   least = max(ceil(y), 1)
   side = where(log(least) > z, -1, 1)
   slope = side * (size * sigmoid(odds) - least * sigmoid(-odds))
-  stretch = 1 / (slope + exp((log(least + size) - softplus(odds) - softplus(-odds)) / 2))
+  stretch = 1 / (slope + (1 - side) / 2 + exp((log(least + size) - softplus(odds) - softplus(-odds)) / 2))
   place = 0.24 * grid(38) - 2.8
   log_reach = place - exp(-place)
   out = odds + side * stretch * exp(log_reach)
@@ -24,7 +24,7 @@ log_sf: |
   where(y > 0, where(side < 0, smaller, log1mexp(max(-smaller, 1e-7))), 0)
 distribution:
   fewest: exp(z) - 8 * exp((z + softplus(odds)) / 2)
-  most: exp(z) + 8 * exp((z + softplus(odds)) / 2) + 20 * exp(softplus(odds))
+  most: exp(z) + 6 * exp((z + softplus(odds)) / 2) + 12 * exp(softplus(odds))
   log_step: log((y + size) / (y + 1)) + log_sigmoid(odds)
 parts:
   log_grain: log(0.5)
@@ -35,7 +35,7 @@ output: z is the log of the mean. The variance is mean + mean**2 * (softplus(dis
 traits: [log_link, count_likelihood]
 minimizer: the mean, and the extra variance if the counts are negative binomial
 assumptions:
-  - The variance is at least the mean.
+  - The variance is at least mean + mean**2 / 1000, so the spread is never below 3% of the mean. For large counts that are steadier, use `poisson` or a bell.
 breaks:
   - It needs a second output, which is poorly determined where counts are small.
 claims: {convex: false, smooth: true}

@@ -28,3 +28,4 @@ fits:
   - {goal: order, labels: [exact, lower_bound], rank: 1}
 tempting:
   - {goal: [mean, median], labels: lower_bound}
+  - {goal: order, labels: truncated}

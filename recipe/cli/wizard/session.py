@@ -78,8 +78,11 @@ class Session:
         say((f"\n{self.base.path} changed while it was open. Look again before you save.", "bold yellow"))
         if self.insisted is not None and (now := self.base.spec.loss) and now != was:
             say(f"Its `loss` changed too, and yours would turn this into a comment:\n{dump(as_written(now))}")
+        self.interview.next_open()
         for key, value in changes.items():
-            if theirs.get(key) not in (None, before.get(key), value):
+            if key not in self.interview.given:
+                say(f"Your {key}: {spelled(value)} does not go with its answers now, and is dropped.")
+            elif theirs.get(key) not in (None, before.get(key), value):
                 say(f"It now has {key}: {spelled(theirs[key])}, which your {spelled(value)} would replace.")
 
     def change_an_answer(self) -> None:
@@ -146,6 +149,9 @@ class Session:
             self.description = prompts.text("Describe the problem in a line.", "(optional)")
         path = self.path
         own = self.base and self.base.path  # Saving over it checks for changes, and needs no leave.
+        if own and path == own and not own.exists():
+            say((f"{own} was moved or deleted while it was open.", "bold yellow"))
+            path = None
         while path is None or (path.exists() and not (self.may_overwrite or path == own)):
             if (
                 path
