@@ -75,7 +75,7 @@ def _starts(export, y, kinds, width):
         "z": [0, typical, np.log(np.abs(typical) + 0.5)],
         "threshold": [high - low, 1],
         "log_size": [np.log(np.abs(y).mean())],
-        "log_scale": [-0.5, np.log(high - low + 1) - 1],
+        "log_scale": [-0.5, -2, np.log(high - low + 1) - 1],
     }
     tables = {
         name: [

@@ -184,10 +184,14 @@ def past_kinks(model, start):
 
 
 def simplex(model, start):
-    """For kinks that run across the axes."""
+    """For two numbers, with kinks that run across their axes."""
     found = quasi_newton(model, start)
-    corners = found + np.r_[0 * found[None], np.eye(len(found))] * (0.1 + np.abs(found).min())
-    return optimize.minimize(model.value, found, method="Nelder-Mead", options={"initial_simplex": corners}).x
+    for size in (1, 0.3, 0.1):  # It starts along the diagonals, and anew in case it has collapsed.
+        corners = found + size * (0.1 + np.abs(found).min()) * np.array([[0, 0], [1, 1], [-1, 1]])
+        found = optimize.minimize(
+            model.value, found, method="Nelder-Mead", options={"initial_simplex": corners}
+        ).x
+    return found
 
 
 def plain_descent(model, start):
