@@ -1,7 +1,7 @@
 # How a goal is read off a fitted distribution. The first row whose parts the distribution has is used.
 #   quantile(level=...), average()   its own
 #   values(), chances()              its outcomes in rising order, and the chance of each
-#   run()                            how many whole numbers each of those stands for
+#   run(), cell()                    how many whole numbers each of those stands for, or how wide a stretch
 #   density(), log_cdf(), log_sf()   at y, and log_mgf() at `rate`
 #   beyond(pulls=...)                how much of a vector over the outcomes falls on the outermost
 #   cost(y=..., z=...)               the stated cost, which is `steep_cost` too if its slope grows without limit
@@ -71,6 +71,9 @@
     -sum(others(chances() / max(run(), 1)) * max(held, 0))
   # It holds the most whole numbers when it ends on one.
   predict: floor(action - floor(2 * tolerance) / 2 + 0.5) + floor(2 * tolerance) / 2
+  says: Center the window where the fitted distribution puts the most chance inside it.
+- when: {cost_shape: tolerance, errors: units}
+  minimize: -sum(others(chances()) * clip((tolerance - abs(others(values()) - action)) / others(cell() + 1e-30) + 0.5, 0, 1))
   says: Center the window where the fitted distribution puts the most chance inside it.
 # The chance of a miss is taken in logs, so that it still has a lowest point where it is nearly 0.
 - when: {target: real, cost_shape: tolerance}

@@ -59,7 +59,11 @@ class WorstMisses(InUnitsOrPercent, Statistic):
         return self._best_range(population)[1]
 
     def judge(self, predicted: Array, population: Population) -> str | None:
-        (low, best, high), room = self._best_range(population), 3 * self.room(population)
+        low, best, high = self._best_range(population)
+        far = (
+            0.01 * abs(best - population.mean) if population.assumed else 0
+        )  # There a grid's atoms lie far apart.
+        room = 3 * self.room(population) + far
         if low - room <= predicted <= high + room:
             return None
         return "it predicts {} where {} has the smallest worst misses".format(*apart(float(predicted), best))

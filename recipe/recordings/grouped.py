@@ -31,8 +31,9 @@ def _few_points(population: Population) -> tuple[Array, Array]:
     """Those two, and any zeros of a family apart, since a total is zero only if all of its members are."""
     if not (population.assumed and population.atoms[0] == 0) or population.grown:
         return _two_points(population)
-    values, weights = _two_points(population.with_atoms(population.atoms[1:], population.weights[1:]))
-    return np.r_[0, values], np.r_[population.weights[0], (1 - population.weights[0]) * weights]
+    rest = population.weights * (population.atoms > 0)
+    values, weights = _two_points(population.with_atoms(population.atoms, rest))
+    return np.r_[0, values], np.r_[1 - rest.sum(), rest.sum() * weights]
 
 
 def _has_its_variance(population: Population) -> bool:

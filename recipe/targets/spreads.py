@@ -14,7 +14,7 @@ NO_SHAPE = "no_shape"  # The answer that assumes no family.
 _BELL = np.arange(-36, 37) / 8
 _WIDE = np.arange(-56, 57) / 4
 _NEGLIGIBLE = 1e-9  # A count with less probability than this is left out.
-_MOST_COUNTS = 150  # Beyond this many, one atom stands for a run of counts.
+_EVERY_COUNT_UP_TO, _MOST_COUNTS = 700, 150  # Over a longer range, each of so many atoms stands for a run.
 _lgamma = np.vectorize(math.lgamma, otypes=[float])
 
 
@@ -86,7 +86,7 @@ def counts(mean: float, size: float = math.inf, extra_zeros: float = 0) -> Popul
     low, high = max(mean - 7 * deviation, 0), mean + (7 if size == math.inf else 20) * deviation + 8
     # Even in the square root, so that the small counts each keep their own atom.
     roots = np.linspace(math.sqrt(low), math.sqrt(high), _MOST_COUNTS)
-    k = np.unique(np.round(roots**2))
+    k = np.arange(np.ceil(high)) if high < _EVERY_COUNT_UP_TO else np.unique(np.round(roots**2))
     widths = np.where(k > 0, np.gradient(k), 1)
     if size == math.inf:
         log_mass = k * math.log(mean) - _lgamma(k + 1)

@@ -16,9 +16,14 @@ formula: |
 constant: "0"
 # Its values are listed in log-odds, closest together at the peak.
 distribution:
-  values: sigmoid(z + sqrt(1 / a + 1 / b) * sinh((grid(256) - 127.5) * 0.03))
+  values: sigmoid(z + sqrt(1 / a + 1 / b) * sinh((grid(800) - 399.5) * 0.01))
+  cell: |
+    place = (grid(800) - 399.5) * 0.01
+    odds = z + sqrt(1 / a + 1 / b) * sinh(place)
+    0.01 * sqrt(1 / a + 1 / b) * cosh(place) * sigmoid(odds) * sigmoid(-odds)
+  candidates: sigmoid(z + sqrt(1 / a + 1 / b) * sinh((grid(41) - 20) * 0.2))
   chances: |
-    place = (grid(256) - 127.5) * 0.03
+    place = (grid(800) - 399.5) * 0.01
     odds = z + sqrt(1 / a + 1 / b) * sinh(place)
     softmax(log(cosh(place)) - a * softplus(-odds) - b * softplus(odds))
 parts:
@@ -29,11 +34,11 @@ predicts:
   distribution: sigmoid(z)
   mean: sigmoid(z)
   quantile: |
-    place = (grid(256) - 127.5) * 0.03
+    place = (grid(800) - 399.5) * 0.01
     odds = z + sqrt(1 / a + 1 / b) * sinh(place)
     chances = softmax(log(cosh(place)) - a * softplus(-odds) - b * softplus(odds))
     filled = clip((level - cumsum(chances)) / max(chances, 1e-30) + 1, 0, 1)
-    sigmoid(z + sqrt(1 / a + 1 / b) * sinh((sum(filled) - 128) * 0.03))
+    sigmoid(z + sqrt(1 / a + 1 / b) * sinh((sum(filled) - 400) * 0.01))
 output: sigmoid(z) is the mean, and softplus(precision) + 0.001 the sum of the two shape parameters.
 minimizer: the beta distribution closest to the outcomes
 assumptions:
