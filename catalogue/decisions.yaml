@@ -1,7 +1,7 @@
 # How a goal is read off a fitted distribution. The first row whose parts the distribution has is used.
 #   quantile(level=...), average()   its own
 #   values(), chances()              its outcomes in rising order, and the chance of each
-#   run(), cell()                    how many whole numbers each of those stands for, or how wide a stretch
+#   run(), cell()                    how many outcomes, `step()` apart, each of those stands for, or how wide a stretch
 #   density(), log_cdf(), log_sf()   at y, and log_mgf() at `rate`
 #   beyond(pulls=...)                how much of a vector over the outcomes falls on the outermost
 #   cost(y=..., z=...)               the stated cost, which is `steep_cost` too if its slope grows without limit
@@ -64,13 +64,15 @@
   says: The best action follows from the fitted distribution. It is infinite where its tail makes every action's expected cost infinite.
 - when: {cost_shape: tolerance, errors: units}
   minimize: |
-    start = others(values() - floor(run() / 2))
-    span = floor(2 * tolerance)
-    first = floor(action - span / 2 + 0.5)
+    start = others(floor(values() / step() + 0.5) - floor(run() / 2))
+    span = floor(2 * tolerance / step())
+    first = floor(action / step() - span / 2 + 0.5)
     held = min(first + span + 1, start + others(run())) - max(first, start)
     -sum(others(chances() / max(run(), 1)) * max(held, 0))
-  # It holds the most whole numbers when it ends on one.
-  predict: floor(action - floor(2 * tolerance) / 2 + 0.5) + floor(2 * tolerance) / 2
+  # It holds the most outcomes when it is centered on them.
+  predict: |
+    half = floor(2 * tolerance / step()) / 2
+    (floor(action / step() - half + 0.5) + half) * step()
   says: Center the window where the fitted distribution puts the most chance inside it.
 - when: {cost_shape: tolerance, errors: units}
   minimize: -sum(others(chances()) * clip((tolerance - abs(others(values()) - action)) / others(cell() + 1e-30) + 0.5, 0, 1))

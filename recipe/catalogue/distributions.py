@@ -50,7 +50,7 @@ def of_counts(stated: Mapping[str, str], as_shares: bool) -> dict[str, str]:
     shares = {
         name: inline(f"{name}() / tries()", within | found) for name in ("values", "quantile", "average")
     }
-    return shares | {"chances": found["chances"]}
+    return found | shares | {"step": inline("1 / tries()", stated)}
 
 
 def _sliced(template: str, count: int, parts: Mapping[str, str]) -> str:
@@ -66,7 +66,7 @@ def parts_of(form: "Form", slices: int) -> dict[str, str]:
     parts |= {"average": form.predicts[Mean.name]} if form.predicts.get(Mean.name) else {}
     is_as_stated = form.predicts == base.predicts
     if "chances" in base.distribution:  # Its outcomes are listed.
-        listed = {"beyond": "0", "candidates": base.distribution["values"]} | base.distribution
+        listed = {"beyond": "0", "step": "1", "candidates": base.distribution["values"]} | base.distribution
         return parts | listed if is_as_stated else {}
     if is_as_stated:
         tails = {name: text for name, text in base.parts.items() if name in ("log_cdf", "log_sf")}

@@ -9,8 +9,8 @@ from recipe.targets.populations import Population
 from recipe.targets.signature import Batch, Signature
 from recipe.targets.spreads import leaning
 
-# Of the gap between the score of a poor guess and the best. A grid over a family is itself a little off.
-_REGRET, _REGRET_ON_A_GRID = 1e-3, 2e-3
+# Of the gap between the score of a poor guess and the best.
+_REGRET = 1e-3
 
 
 class Rmsle(Statistic):
@@ -43,13 +43,14 @@ class Mape(Statistic):
 
     def best(self, population: Population) -> float:
         """The score has no dip between two outcomes."""
-        return float(population.atoms[self._expected(population.atoms, population).argmin()])
+        outcomes = population.filled_in.atoms
+        return float(outcomes[self._expected(outcomes, population).argmin()])
 
     def judge(self, predicted: Array, population: Population) -> str | None:
         best = self.best(population)
         quartiles = [population.quantile(level)[0] for level in (0.1, 0.9)]
         got, lowest, *poor = self._expected(np.array([float(predicted), best, *quartiles]), population)
-        if got - lowest <= (_REGRET_ON_A_GRID if population.assumed else _REGRET) * (np.mean(poor) - lowest):
+        if got - lowest <= _REGRET * (np.mean(poor) - lowest):
             return None
         return "it predicts {} where {} scores best".format(*apart(float(predicted), best))
 

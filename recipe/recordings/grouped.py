@@ -27,9 +27,10 @@ def _two_points(population: Population) -> tuple[Array, Array]:
     return population.mean + deviation * np.array([low, high]), np.array([high, -low]) / (high - low)
 
 
-def _few_points(population: Population) -> tuple[Array, Array]:
+def _few_points(population: Population, signature: Signature) -> tuple[Array, Array]:
     """Those two, and any zeros of a family apart, since a total is zero only if all of its members are."""
-    if not (population.assumed and population.atoms[0] == 0) or population.grown:
+    may_be_zero = signature.target.low == 0 and not signature.target.whole
+    if not (may_be_zero and population.assumed and population.atoms[0] == 0):
         return _two_points(population)
     rest = population.weights * (population.atoms > 0)
     values, weights = _two_points(population.with_atoms(population.atoms, rest))
@@ -69,7 +70,7 @@ class GroupTotal(Recording):
         """The rows of each group, and the kind of each of its members."""
         shape = signature.outputs[signature.first]
         room = shape[0] if len(shape) == 1 else 4
-        values, chances = np.array(list(map(_few_points, kinds))).swapaxes(0, 1)
+        values, chances = np.array([_few_points(kind, signature) for kind in kinds]).swapaxes(0, 1)
         for whole in _GROUPS:
             group = np.array(whole[:room])
             draws = np.array(list(product(range(values.shape[1]), repeat=len(group))))

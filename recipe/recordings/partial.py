@@ -14,7 +14,9 @@ from recipe.targets.signature import Signature
 from recipe.targets.spreads import weibull
 
 # Shares of the rows, and how much of the distribution each share gets to see. One sees all of it.
+Watched = tuple[tuple[float, float], ...]
 _WATCHED = ((0.4, 0.3), (0.4, 0.75), (0.2, 1))
+_BRIEFLY_WATCHED = ((0.8, 0.04), (0.2, 1))
 _BANDS = (0.1, 0.3, 0.5, 0.75, 0.93)  # The share of values below each edge between ranges.
 
 
@@ -57,16 +59,23 @@ class LowerBound(Partial):
             return _censored(rows, hidden, np.ceil(round(cap, 6)))
         return _censored(rows, hidden, cap)
 
-    def record(self, trial: Trial, signature: Signature) -> list[Trial]:
+    def _watched(self, trial: Trial, signature: Signature, usual: Watched, how: str) -> Trial:
         parts, kinds = [], trial.rows.by_kind()
         for kind in kinds:
             # Among several kinds, the one that lasts longest is watched for the shortest time.
-            watched = ((1, 0.1),) if len(kinds) > 1 and kind is kinds[-1] else _WATCHED
+            watched = ((1, 0.1),) if len(kinds) > 1 and kind is kinds[-1] else usual
             for rows, (share, level) in product(_by_cutoff(kind), watched):
                 labels = _labels(rows)
                 cap = labels.edge(level) if level < 1 else 2 * np.abs(labels.atoms).max()
                 parts.append(self._capped(rows, cap, signature).weighted(share))
-        return [trial.recorded(stacked(parts), "some known only as at least a cap")]
+        return trial.recorded(stacked(parts), f"{how} known only as at least a cap")
+
+    def record(self, trial: Trial, signature: Signature) -> list[Trial]:
+        """With the lower part cut off too, two mistakes could cancel under one set of caps."""
+        found = [self._watched(trial, signature, _WATCHED, "some")]
+        if "cutoff" in trial.rows.data and len(trial.truth.kinds) == 1 and not trial.rescaled:
+            found.append(self._watched(trial, signature, _BRIEFLY_WATCHED, "most"))
+        return found
 
 
 class Competing(LowerBound):
@@ -106,7 +115,7 @@ class Competing(LowerBound):
 class UpperBound(Partial):
     name = "upper_bound"
 
-    def _limited(self, trial: Trial, watched: tuple[tuple[float, float], ...], how: str) -> Trial:
+    def _limited(self, trial: Trial, watched: Watched, how: str) -> Trial:
         parts = []
         kinds = trial.rows.by_kind()
         for rows in kinds:
@@ -120,7 +129,7 @@ class UpperBound(Partial):
 
     def record(self, trial: Trial, signature: Signature) -> list[Trial]:
         """Low limits alone would leave a high quantile nearly right, even with no correction."""
-        most = [] if trial.rescaled else [self._limited(trial, ((0.8, 0.04), (0.2, 1)), "most")]
+        most = [] if trial.rescaled else [self._limited(trial, _BRIEFLY_WATCHED, "most")]
         return [self._limited(trial, _WATCHED, "some"), *most]
 
 

@@ -13,7 +13,7 @@ from recipe.targets.rows import Rows, stacked
 from recipe.targets.signature import Signature
 
 _FEW, _USUAL, _MOST_LISTED = 5, 40, 240
-_JUDGED = (_USUAL, 231)
+_JUDGED = (13, 41, 233)  # Primes, so that no usual window is a whole number of tries wide.
 _MANY = 1e6
 
 

@@ -177,8 +177,9 @@ class Nonnegative(Number):
         return [replace(found, grown=grown and (lambda exposure: grown(exposure).scaled(scale)))]
 
     def edges(self, spread: str) -> list[Population]:
-        if spread == "extra_zeros":
-            return spreads.as_family(*(spreads.with_zeros(each, 0.5) for each in spreads.edges("skewed")))
+        if spread == "extra_zeros":  # Beside the zeros, a very narrow rest hardly shows its width.
+            members = [*spreads.edges("skewed"), spreads.lognormal(0, 0.3)]
+            return spreads.as_family(*(spreads.with_zeros(each, 0.5) for each in members))
         return super().edges(spread)
 
     def smooth(self, scale: float) -> list[Population]:
@@ -211,7 +212,7 @@ class Count(Number):
         if not (base.assumed and base.grown):
             return [base.scaled(round(scale))]
         # A family keeps its shape by growing. A learned spread has a floor, which very large counts show.
-        if scale > max(1e3 if signature.one_number else 0, min(10 * max(signature.cuts, default=0), 1e11)):
+        if scale > max(1e3 if signature.one_number else 999, min(10 * max(signature.cuts, default=0), 1e11)):
             return []
         return [replace(base.over(scale), scale=scale)]
 

@@ -138,4 +138,6 @@ def out_of_range(fit: Fit) -> bool:
     beside = [fit.batch[z] + side * (1 + np.abs(fit.batch[z]) / 100) for side in (1.0371, -1.0371)]
     pulls = np.array([slopes(outputs) for outputs in beside])
     nudged = np.array([slopes(outputs * (1 + 1e-13)) for outputs in beside])
-    return bool(np.abs(pulls).max() < 1e-200 or np.abs(nudged - pulls).max() > 1e-5 * np.abs(pulls).max())
+    # A loss on pairs of rows is moved by their order, which no size of label can take out of range.
+    underflows = np.abs(pulls).max() < 1e-200 and not subject.signature.pairwise
+    return bool(underflows or np.abs(nudged - pulls).max() > 1e-5 * np.abs(pulls).max())

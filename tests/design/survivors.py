@@ -23,7 +23,9 @@ def argument_for(winner, mutant, measured):
         return "the clip lies beyond the ceiling or the largest real value, where labels already do not count"
     if mutant.kind == "event dropped" and mutant.answers["labels"] == "exact":
         return "every exact label is an event"
-    of_a_bell = goal in ("median", "mode", "direction") or mutant.answers.get("cost_shape") in CENTERED_COSTS
+    of_a_bell = (
+        goal in ("median", "mode", "direction", "smape") or mutant.answers.get("cost_shape") in CENTERED_COSTS
+    )
     is_symmetric = winner.form.id in ("gaussian_nll", "logistic_nll")
     if mutant.kind.startswith("label_variance") and (goal == "mean" or (of_a_bell and is_symmetric)):
         return "weights that do not depend on the label leave the mean, which is a bell's center, where it is"

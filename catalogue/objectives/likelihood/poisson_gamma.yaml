@@ -8,7 +8,7 @@ outputs: {z: [], log_size: [], shape: []}
 # The sum is over the numbers of events near the likeliest, in strides where those are many.
 formula: |
   log_rate = z - log_size
-  each = softplus(shape) + 0.001
+  each = min(softplus(shape) + 0.001, 1000)
   log_sizes = log(where(y > 0, y, 1)) - log_size
   log_likeliest = min((log_rate + each * log_sizes) / (1 + each), 80)
   stride = max(ceil(exp((log_likeliest - log1p(each)) / 2) * 0.75), 1)
