@@ -42,7 +42,7 @@ questions:
       - {value: binary, says: Yes or no, example: "fraud, churn"}
       - {value: multiclass, says: One of several classes, example: "species, topic"}
       - {value: ordinal, says: One of several ordered grades, example: "1 to 5 stars, severity"}
-      - {value: multilabel, says: Any number of tags, example: "genres of a film"}
+      - {value: multilabel, says: "Tags, of which several may apply", example: "genres of a film"}
       - {value: duration, says: The time until something happens, example: "failure, cancellation"}
       - {value: angle, says: A direction or a point in a cycle, example: "bearing, time of day", is_rare: true}
       - {value: ranking, says: An order of items, example: "search, recommendations", is_rare: true}
@@ -81,7 +81,7 @@ questions:
       - {value: upper_bound, says: 'Sometimes only "at most this much"', example: "below a detection limit", when: {target: [real, positive, nonnegative, duration]}}
       - {value: interval, says: Only a range that it lies in, example: "income bands, between visits", when: {target: [real, positive, duration]}}
       - {value: truncated, says: Small cases are missing altogether, example: "claims below a deductible", when: {target: [real, positive, count, duration]}}
-      - {value: [truncated, lower_bound], says: "Some joined late, and some still run", example: "late entry", when: {target: duration}}
+      - {value: [truncated, lower_bound], says: "Records start late, and some still run", example: "late entry", when: {target: duration}}
       - {value: [truncated, lower_bound], says: "Small ones missing, large ones capped", example: "claims", when: {target: positive}}
       - {value: competing, says: "Which of several endings came first, if any", example: "repaid or defaulted", when: {target: duration}}
       - {value: group_mean, says: Only each group's average, example: "a class's mean score", when: {target: [real, positive, nonnegative, fraction]}}
@@ -341,7 +341,7 @@ questions:
       - {value: probability, says: Read it as a chance or a rate, example: "risk scores, expected totals", asked: probabilities, when: {target: [binary, multiclass, multilabel]}, suits_if: "Will anyone read it as a percentage, or add the chances up?"}
       - {value: probability, says: "Read pixels as chances, or add them up", example: "a tumor's volume", asked: probabilities, when: {target: mask}, suits_if: "Will you add pixels up into an area or a volume?"}
       - {value: label, says: Be right as often as possible, example: "accuracy", asked: the likeliest label, when: {target: [categorical, multilabel, mask]}, is_fallback: true}
-      - {value: cost, says: Act on it; some mistakes cost more, example: "stock to order, alerts to raise", asked: the lowest cost, when: {target: [numeric, categorical, multilabel]}, suits_if: "Can you say what each kind of mistake costs?"}
+      - {value: cost, says: Act on it; some mistakes cost more, example: "stock, alerts, costly big misses", asked: the lowest cost, when: {target: [numeric, categorical, multilabel]}, suits_if: "Can you say what each kind of mistake costs?"}
       - {value: order, says: Sort examples by it, example: "ROC area", asked: the order, when: {target: [binary, multilabel]}, suits_if: "Will you only work down a sorted list?"}
       - {value: balanced, says: "Catch each class equally, rare or not", example: "average recall", asked: the best average recall, when: {target: [binary, multiclass]}, suits_if: "Does a rare class matter as much as a common one?"}
       - {value: f_score, says: Trade precision against recall, example: "F1", asked: the best F-score, when: {target: binary}}
@@ -479,9 +479,9 @@ questions:
       - {labels: [error_bar, successes, grouped], goal: beyond_mean}
       - {labels: [upper_bound, interval], goal: order}
     choices:
-      - {value: no_shape, says: I cannot tell, when: {labels: grouped}}
+      - {value: no_shape, says: "For single members, unknown", when: {labels: grouped}}
       - {value: compound, says: "As a sum of events, or zero with none", example: "claims, showers", when: {target: nonnegative, exposure: true, labels: [exact, downsampled]}}
-      - {value: no_shape, says: I trust no textbook shape, example: "time counted in periods", when: {target: duration, labels: [exact, lower_bound, competing]}}
+      - {value: no_shape, says: I trust no textbook shape, example: "a risk for each period", when: {target: duration, labels: [exact, lower_bound, competing]}}
       - {value: skewed, says: With a long tail upward, example: "log-normal", when: {target: above_zero}}
       - {value: overdispersed, says: Far wider than the average suggests, example: "variance above the mean", when: [{target: count, labels: [exact, group_total, downsampled]}, {labels: successes}]}
       - {value: steady, says: Like independent arrivals or tries, example: "variance near the mean", when: [{target: count}, {labels: successes}]}

@@ -7,7 +7,7 @@ reweights: true
 derivation: Each class's examples are weighted by what missing one costs, which moves the decision to the best threshold.
 targets: [binary, multiclass, multilabel]
 formula: positive_weight * times(y, loss(y=1)) + times(1 - y, loss(y=0))
-needs: [separate_rows]
+needs: [separate_rows, predicts_the_label]
 drops: [log_likelihood]
 clashes:
   logit_adjustment: Both make up for rare classes, so their rarity would count twice.

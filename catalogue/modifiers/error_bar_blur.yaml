@@ -16,7 +16,8 @@ formula: |
   blurred = logsumexp(-nll(y=errors, z=gap, log_scale=max(log_scale, least)) - (errors / bar)**2 / 2)
   where(label_variance > 0, -blurred - log((high - low) / bar / 24 / sqrt(2 * pi)), nll())
 variants:
-  # Its steps are even in the log below one error bar, and even in the value above that.
+  # Its steps are even in the log below one error bar, and even in the value above that. For a label far out
+  # in the tail they reach further down, as it is more likely to be a large error.
   positive: &above_zero
     formula: |
       bar = sqrt(label_variance + (y / 3000)**2 + 1e-30)
@@ -25,7 +26,9 @@ variants:
       center = where(bars - 6 > 0, z - log(bar), relu(z - log(bar) + 20) - 20)
       least = log(max(bars - 6, 1e-20))
       top = min(log(relu(bars) + 6), max(center + 6 * spread, least + 4 * spread))
-      bottom = max(least, min(center - 12 * spread, top - 4 * spread))
+      surprise = nll(y=max(bars, 1), z=center, log_scale=relu(log_scale + 5) - 5, log_shape=5 - relu(5 - log_shape))
+      lowest = log(max(bars - 6 - 14 * min(relu(surprise - 12) / 14, 1), 1e-20))
+      bottom = max(lowest, min(center - 12 * spread, top - 4 * spread))
       low = exp(bottom) + log1mexp(exp(bottom))
       high = exp(top) + log1mexp(exp(top))
       steps = low + (high - low) * (grid(24) + 0.5) / 24

@@ -9,7 +9,7 @@ restates:
   lowest: exposure * lowest(y=y / exposure)
 needs: [one_output, amount]
 drops: [density]
-output: The prediction is a rate for one unit of exposure, and y is the row's total.
+adds_to_output: The prediction is a rate for one unit of exposure, and y is the row's total.
 assumptions:
   - Twice the exposure brings twice the expected total, and every exposure is above zero.
 breaks:

@@ -37,16 +37,16 @@ variants:
       where((y > 0) & (sum(mask) > 0), off**2 / 2 + log_total_sd - log_some, if_zero)
     assumptions:
       - Given their features, the members of a group are independent. Anything that they share is taken for a wide spread.
-      - The shape is as you stated. With `extra_zeros`, the share of zeros is learned from totals that are exactly zero, so many groups must be small enough for that.
+      - Totals cannot confirm the shape. With `extra_zeros`, the share of zeros is learned from totals that are exactly zero, so many groups must be small enough for that.
 drops: [gaussian_spread, count_probabilities, identity_link, log_link]
 adds_traits: [on_totals]
 clashes:
   mask: Here `mask` already marks the members of a group.
   log_target: A total is of the amounts, and not of their logs.
-adds_to_output: Each output has one entry for each member of a group, padded under `mask`. So has the prediction.
+adds_to_output: A row is a group, with one y. Each output has an entry for each member, padded under `mask`, and so has the prediction.
 assumptions:
   - Given their features, the members of a group are independent. Anything that they share is taken for a wide spread.
-  - The shape is as you stated. Totals cannot confirm it, so check it on some single values if you can.
+  - Totals cannot confirm the shape, so check it on some single values if you can.
 breaks:
   - Anything that varies only within groups, and never between them, cannot be learned.
   - The spread is learned from how totals scatter, which takes many groups, and very many under a long tail.

@@ -11,11 +11,20 @@ restates:
   log_sf: log_sf() - log_sf(y=cutoff)
   # Only differences of this one are taken, and they are exact without the part below the cutoff.
   log_cdf: log_cdf() - log_sf(y=cutoff)
+# One who was watched from the start has a cutoff of 0, which has no log.
+variants:
+  positive: &above_zero
+    formula: loss() + log_sf(y=max(cutoff, 1e-30))
+    restates:
+      nll: nll() + log_sf(y=max(cutoff, 1e-30))
+      log_sf: log_sf() - log_sf(y=max(cutoff, 1e-30))
+      log_cdf: log_cdf() - log_sf(y=max(cutoff, 1e-30))
+  duration: *above_zero
 clashes:
   left_censored: A value known only as at most y lies from `cutoff` to y. Give it as that range, with `interval_censored`.
 needs: [covers_target]
 assumptions:
-  - Every row at or above its `cutoff` was recorded, and none below it. For a lifetime, `cutoff` is the age at which watching began.
+  - Every row above its `cutoff` was recorded, and none below it. A count at its `cutoff` was recorded too.
 breaks:
   - Below the lowest cutoff the data say nothing, so only an assumed shape speaks for that part.
 fits:

@@ -12,8 +12,8 @@
   hint: It squares each miss relative to the true value. Write it as a formula, such as `((y - z) / y)**2`.
 - names: [nrmse]
   hint: It is `rmse` divided by the range, mean or spread of the true values.
-- names: [accuracy]
-  hint: Higher accuracy is better, so it is not a loss. On yes or no labels it is one minus `zero_one`.
+- names: [accuracy, sign_accuracy, directional_accuracy]
+  hint: Higher accuracy is better, so it is not a loss. On yes or no labels it is one minus `zero_one`. For signs, write the formula `(y * z <= 0)`.
 - names: [grpo]
   hint: The nearest is `clipped_policy_ratio`, which lacks GRPO's ratio for each token, its division of advantages by the group's standard deviation, and its KL penalty.
 - names: [slic]

@@ -101,6 +101,10 @@ TRAITS = {
     "log_odds": Trait("a loss whose best z is the true log-odds", _log_odds),
     "amount": Trait("a loss that predicts an amount and not a chance", lambda form: not _log_odds(form)),
     "free_quantiles": Trait("a loss that predicts quantiles without assuming a shape"),
+    "predicts_the_label": Trait(
+        "a loss that predicts the label, and not an effect on it",
+        lambda form: "treated" not in parse(form.parts["loss"]).free_names,
+    ),
     "one_output": Trait("a loss with z as its only output", lambda form: len(form.outputs) <= 1),
     "soft_labels": Trait("a loss that recovers the average of soft labels", _soft_labels),
     "class_scores": Trait("a loss with a score for each class and one class as its label", _class_scores),

@@ -42,7 +42,10 @@ def candidate(form: Form, answers: Answers, goal: Goal, params: Mapping[str, Any
     form, answers = with_levels(form, answers, goal)
     if isinstance(goal, ListCost) and form.origin == "likelihood":
         form = replace(form, origin="surrogate")  # It is chosen for how it stands in for that cost.
-    direct = form.predicts.get(goal.name) or several_quantiles(form, goal)
+    direct = form.predicts.get(goal.name)
+    if direct is None and (several := several_quantiles(form, goal)):
+        says = "It gives the fitted quantile at each of `levels`. For a range, those are its two ends."
+        return Candidate(form, bind(form, params or {}, answers, several), says)
     if direct is None and (decision := decided(form, answers, goal)):
         form, predict, says = decision
         return Candidate(form, bind(form, params or {}, answers, predict), says)

@@ -78,7 +78,8 @@ def _surrogate(problem: Problem, goal: Goal, chosen: Measured) -> tuple[str, str
 def _tally(chosen: Measured) -> str:
     ran, first = [found.status for found in chosen.findings if found.status != "skipped"], chosen.findings[0]
     told = f"{ran.count('fail') or 'None'} of {len(ran)} checks failed"
-    told += f", and {ran.count('limit')} found a limit." if "limit" in ran else "."
+    limits = ", ".join(found.check for found in chosen.findings if found.status == "limit")
+    told += f", and the checklist explains a limit under {limits}." if limits else "."
     return f"{told} The main one: {first.headline}." if first.status == "limit" else told
 
 

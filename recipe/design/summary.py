@@ -11,7 +11,15 @@ from recipe.formula.syntax import parse
 from recipe.targets.columns import COLUMNS
 
 Labeled = list[tuple[str, list[str]]]
-_INTERNAL = re.compile(r"e[-+−]30|grid\(")
+_INTERNAL = re.compile(r"e[-+−]30|grid\(|index\(levels\)")
+_SYMBOLS = {
+    r"\by\b": "y is the label",
+    r"σ\(": "σ is the sigmoid",
+    r"softplus\(": "softplus(x) is log(1 + eˣ)",
+    r"relu\(": "relu(x) is max(x, 0)",
+    r"ndtri\(": "ndtri is a bell's quantile",
+    r"index\(": "index counts entries from 0",
+}
 _READABLE = 240  # Characters. A longer formula is for the export to run, and not for a person to follow.
 
 
@@ -50,7 +58,10 @@ def _usage(design: Design) -> Labeled:
 
 def in_use(design: Design) -> Labeled:
     *given, output, predict = _usage(design)
-    return [output, predict, ("Loss", _math(design, design.formula, "L")), *given]
+    loss = _math(design, design.formula, "L")
+    shown = " ".join([*loss, *predict[1]])
+    symbols = [meaning for written, meaning in _SYMBOLS.items() if re.search(written, shown)]
+    return [output, predict, ("Loss", loss), ("Where", ["; ".join(symbols)] * bool(symbols)), *given]
 
 
 def summary(design: Design) -> Labeled:

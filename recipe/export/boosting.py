@@ -16,6 +16,11 @@ from recipe.training.subject import ignores_shifts
 
 _SURE = 10  # A logit at which a model has all but made up its mind.
 _WEIGHTS = "sample_weight: np.ndarray | None = None"
+_RISK_SETS = [
+    "if len(y) > 10_000:",
+    '    raise ValueError("This loss compares all pairs, so it takes at most 10,000 rows.")',
+    "y, cutoff = np.float32(y), np.float32(cutoff)  # Labels are stored so, and ties must stay ties.",
+]
 _PADDED = '''def _padded(column: np.ndarray, mask: np.ndarray) -> np.ndarray:
     """One row for each list."""
     table = np.ones(mask.shape)
@@ -62,6 +67,7 @@ class _Layout:
         self.typed = "".join(f", {name}: np.ndarray" for name in self.columns)  # As a function's parameters.
         self.passed = "".join(f", {name}" for name in self.columns)  # As its arguments.
         self.is_number = target.is_number and not self.vector
+        self.has_risk_sets = signature.pairwise and "cutoff" in self.columns
         self.kept = kept_rows(loss)
         # Where the labels decide how many outputs there are: the largest label, and the count.
         self.largest = self.counted_as = ""
@@ -81,7 +87,7 @@ class _Layout:
                 if name != "mask"
             ]
             return ["mask = np.arange(max(group)) < np.asarray(group)[:, None]", *padded]
-        return [self.split("raw")]
+        return [*_RISK_SETS * self.has_risk_sets, self.split("raw")]
 
     def split(self, scores: str) -> str:
         """The line that gives each output its column of the scores."""

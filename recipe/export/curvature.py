@@ -86,13 +86,22 @@ def _measures_misses(loss: Loss) -> bool:
     return not ignores_shifts(subject_of(loss)) and _floor_is_zero(loss)
 
 
+def _is_in_the_labels_units(loss: Loss) -> bool:
+    """With the label and every output doubled it doubles, so its slopes say nothing of their size."""
+    subject = subject_of(loss)
+    batch = sample(subject.signature, 20)
+    doubled = batch | {name: 2 * batch[name] for name in (*subject.signature.outputs, "y") if name in batch}
+    return loss.kind.is_number and np.allclose(subject.value(doubled), 2 * subject.value(batch))
+
+
 def _slope_over_loss(loss: Loss) -> Curvature:
     why = (
         "The true Hessian is not always positive. Squared slope over loss stands in, for\n"
         "    steps the size of a typical miss, whatever the target's units."
     )
     signature = loss.signature
-    if signature.coupled:  # A row's value is its whole batch's, so all rows share one Hessian.
+    # A row's value is its whole batch's, or belongs to no one output, so all share one Hessian.
+    if signature.coupled or len(signature.outputs) > 1:
         code = "np.full(grad.shape, np.mean(grad**2) / (np.mean(np.abs(values)) + 1e-30))"
         return Curvature(why, code, reads_values=True)
     slopes, helper = "np.mean(grad**2, axis=0)", ""
@@ -125,7 +134,7 @@ def choose(loss: Loss, second: list[Node] | None) -> Curvature:
     with np.errstate(all="ignore"):
         if _is_usable(loss, second):
             return Curvature("The Hessian is exact.", "exact", reads_exact=True)
-        if _measures_misses(loss):
+        if _measures_misses(loss) or (len(signature.outputs) > 1 and _is_in_the_labels_units(loss)):
             return _slope_over_loss(loss)
     if loss.kind.many_classes and signature.outputs[signature.first] == (signature.size,):
         return Curvature(

@@ -13,7 +13,7 @@ from recipe.targets.populations import Population, points
 from recipe.targets.signature import Batch, Signature
 
 _NEEDS_BASELINE = "it is biased unless `baseline` is exactly right"
-_LEANS = "where the model cannot tell apart rows whose effects differ, it does not count them all alike"
+_LEANS = "if the model is too simple to tell two effects apart, its average of them is not a plain one"
 
 
 @dataclass(frozen=True)

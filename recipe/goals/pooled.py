@@ -13,6 +13,7 @@ from recipe.targets.populations import Mix, Population
 from recipe.targets.signature import Batch, Signature
 from recipe.training.fitting import Fit
 
+_UNMOVED = 0.021  # Parameters start this close together, and may be in order by chance.
 _MOST_PAIRED = 2500  # Rows that are compared with each other at once.
 
 
@@ -41,6 +42,8 @@ class Pooled(Goal):
         worth, found = np.array([kind.weights @ kind.atoms for kind in truth.kinds]), fit.predictions
         if fit.subject.signature.target.is_class and found.ndim > 1:
             found = found[:, -1]
+        if fit.subject.signature.pairwise and np.ptp(fit.table) < _UNMOVED:
+            return Miss("it leaves their scores where they started")
         apart_by = 1e-7 if fit.subject.signature.weighable else 1e-3
         if found.shape == worth.shape and in_order(1.0 * found, worth, apart_by):
             return None

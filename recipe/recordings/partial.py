@@ -176,7 +176,8 @@ class Truncated(Partial):
     def _cut(self, rows: Rows, cutoff: float, signature: Signature) -> Rows:
         if _are_counts(rows, signature) or signature.by_period:
             cutoff = np.ceil(round(cutoff, 6))
-        return rows.with_columns(cutoff=cutoff).take(np.flatnonzero(rows.data["y"] >= cutoff))
+        seen = rows.take(np.flatnonzero(rows.data["y"] >= cutoff))
+        return seen.with_columns(cutoff=cutoff - signature.by_period)  # Its age, before its first period.
 
     def record(self, trial: Trial, signature: Signature) -> list[Trial]:
         first, *others = trial.rows.by_kind()
@@ -188,7 +189,7 @@ class Truncated(Partial):
             below = np.average(rows.data["y"] < cutoff, weights=rows.weights)
             parts.append(self._cut(rows, _labels(rows).edge(float(below)), signature))
         if others:  # Of the kind that ends soonest, mostly the longest are recorded.
-            parts.append(self._cut(first, _labels(first).edge(0.8), signature).weighted(8))
+            parts.append(self._cut(first, _labels(first).edge(0.92), signature).weighted(30))
         found = [trial.recorded(stacked(parts), "with the smallest 30% never recorded")]
         if others and not signature.by_period:  # Time since joining then runs against the order.
             late = self._cut(others[-1], _labels(others[-1]).edge(0.7), signature).weighted(5)

@@ -22,7 +22,10 @@ class Column:
 COLUMNS: dict[str, Column] = {
     "mask": Column("true where an entry is real, false where it is padding or missing", 1, 1, 1),
     "event": Column(
-        "1 if y was seen exactly, 0 if it is only a bound; with several causes, 1, 2, ...", 1, 0, 1
+        "1 if y is exact (it ended), 0 if only a bound (still running); with several causes, 1, 2, ...",
+        1,
+        0,
+        1,
     ),
     "weight": Column("how much the row counts", 1, 0.5, 2),
     "exposure": Column("the time or size over which y built up", 1, 0.25, 2, given=True),
@@ -32,11 +35,21 @@ COLUMNS: dict[str, Column] = {
     "cap": Column(
         "the most that could have been recorded on this row, such as the stock", 1e30, 50, 100, given=True
     ),
-    "cutoff": Column("rows below this value were never recorded", 1e-3, 0.01, 0.05),
+    "cutoff": Column(
+        "rows below this were never recorded; for a lifetime, its age when watching began, or 0",
+        1e-3,
+        0.01,
+        0.05,
+    ),
     "under_cost": Column("this row's cost of predicting too low, or of a miss", 1, 1, 4, decides=True),
     "over_cost": Column("this row's cost of predicting too high, or of a false alarm", 1, 1, 4, decides=True),
     "treated": Column("1 if the row got the treatment, and 0 if not", 1, 0, 1),
-    "treatment_chance": Column("the chance that the row would be treated, known or estimated", 0.5, 0.2, 0.8),
+    "treatment_chance": Column(
+        "its chance of being treated: 0.3 if you treated a random 30%, or else a classifier's estimate",
+        0.5,
+        0.2,
+        0.8,
+    ),
     "baseline": Column("y as predicted from the features alone, without `treated`", 0, 0.2, 0.8),
     "teacher": Column("the teacher model's logits", 0, -3, 3, per_item=True),
     "propensity": Column("the chance that the item's position was looked at", 1, 0.2, 1, per_item=True),

@@ -302,13 +302,13 @@ def interval_censored(case):
 
 def watched_from_the_cutoff(case):
     """Cox's risk sets lose those who have yet to join. A hazard loses the periods before."""
-    y, z, cutoff = case["y"], case["z"], np.minimum(case["y"], 1 + np.arange(ROWS) % 3)
+    y, z, cutoff = case["y"], case["z"], np.minimum(case["y"] - 1, np.arange(ROWS) % 3)
     if case.new.signature.coupled:
         at_risk = [z[(y >= time) & (cutoff < time)] for time in y]
         scores = [special.logsumexp(each) if each.size else 0 for each in at_risk] - z
         expected = np.where((case["event"] > 0) & (y > cutoff), scores, 0)
     else:
-        expected = case.before() - case.before(y=cutoff - 1, event=0)
+        expected = case.before() - case.before(y=cutoff, event=0)
     close(case.new.value(case.at(cutoff=cutoff)), expected)
 
 

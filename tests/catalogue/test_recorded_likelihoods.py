@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from scipy import stats
+from scipy import special, stats
 from statsmodels.duration.hazard_regression import PHReg
 from statsmodels.genmod.families import Tweedie
 
 from recipe import api
-from recipe.targets.samples import complete
+from recipe.targets.samples import complete, sample
 
 
 def run(name, target, y, dtype=np.float64, **given):
@@ -70,6 +70,33 @@ def test_a_sum_of_events_has_tweedies_density(rate, shape):
     theirs = Tweedie(var_power=power).loglike_obs(y, np.full(len(y), mean), scale=scale)
     assert np.isfinite(theirs[:2]).all()
     assert_allclose(found[np.isfinite(theirs)], theirs[np.isfinite(theirs)], atol=1e-5)
+
+
+@pytest.mark.parametrize("rate", [150, 280, 320, 5000])
+def test_a_sum_of_very_many_events(rate):
+    y, events = 4 * rate + np.array([-8, 0, 12]) * np.sqrt(rate), np.arange(1, 2 * rate)
+    right = stats.gamma.pdf(y[:, None], 2 * events, scale=2) @ stats.poisson.pmf(events, rate)
+    found = run("poisson_gamma", None, y, z=np.log(4 * rate), log_size=np.log(4), shape=unsoftened(2))
+    assert_allclose(found + np.log(y), -np.log(right), atol=2e-5)
+
+
+@pytest.mark.parametrize(("y", "log_shape", "bar"), [(10, 1, 1), (200, 0, 10), (3, 2, 0.3)])
+def test_a_label_far_beyond_a_light_tail_is_put_down_to_its_error(y, log_shape, bar):
+    values = np.linspace(0, y, 400_001)[1:]
+    logs = stats.weibull_min.logpdf(values, np.exp(log_shape)) + stats.norm.logpdf(y, values, bar)
+    given = {"z": 0, "log_shape": log_shape, "label_variance": bar**2}
+    found = run("weibull+error_bar_blur", "positive", np.array([y]), **given)
+    assert found == pytest.approx(-special.logsumexp(logs) - np.log(values[0]), rel=5e-3)
+
+
+@pytest.mark.parametrize("then", ["", "+right_censored", "+interval_censored"])
+@pytest.mark.parametrize("family", ["weibull", "lognormal", "aft"])
+def test_a_cutoff_of_zero_cuts_nothing_off(family, then):
+    plain, cut = (api.evaluator(family + each + then, "duration") for each in ("", "+truncated"))
+    batch = sample(cut.signature, 6) | {"cutoff": np.zeros(6)}
+    batch[list(cut.signature.outputs)[1]] *= 0.1
+    (right, slopes), (found, own) = (each.value_and_gradient(batch) for each in (plain, cut))
+    assert_allclose([found, *own.values()], [right, *slopes.values()], atol=1e-9)
 
 
 def test_a_hurdle_negative_binomial():

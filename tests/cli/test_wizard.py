@@ -343,7 +343,8 @@ def test_a_metric_stands_in_for_the_goal():
 
 def test_a_dead_end_is_marked_first_and_then_explained():
     terminal = Terminal("new", "--answer", "target=count", "--answer", "labels=group_total")
-    terminal.press("✗ needs single values (median)", DOWN, ENTER)
+    terminal.press("What will you do with the prediction?", DOWN, ENTER)
+    terminal.press("✗ then only a mean can be learned", ENTER)
     terminal.wait("does not show how its members differ")
     terminal.press("What next?", ENTER)
     terminal.press("Which answer?", DOWN * 2, ENTER)

@@ -84,7 +84,7 @@ class Winner:
         yield self.typed("output scaled", predict=f"predict({self.z}=1.25 * {self.z})")
         # A softmax is the same under any shift.
         if not (self.loss.kind.many_classes or self.loss.kind.has_steps):
-            yield self.typed("output shifted", predict=f"predict({self.z}={self.z} + {step})")
+            yield self.typed("output shifted", predict=f"predict({self.z}={self.z} + {max(step, 0.25)})")
         for cap in self.caps() if self.reads("y") else ():
             yield replace(self.typed("labels clipped", f"loss(y=min(y, {cap}))"), cap=calculate(str(cap), {}))
         yield from self.miscorrected()

@@ -296,3 +296,28 @@ def test_the_worst_case_is_infinite_under_a_tail_too_heavy_for_it(tmp_path):
     best = mean + 2 * np.sqrt(variance) * np.sinh(np.arcsinh(skew / 2) / 3)  # Where the mean cubed miss is 0.
     assert predicted(module, [np.log(100), -np.log(8)]) == pytest.approx(best, rel=2e-3)
     assert predicted(module, [np.log(100), -np.log(4)]) == np.inf
+
+
+@pytest.mark.parametrize("scale", [1e-3, 1, 1e3])
+def test_trees_shrink_the_worst_misses_in_any_units(scale, tmp_path):
+    import lightgbm as lgb
+
+    answers = {"target": "real", "labels": "exact", "goal": "cost", "worst_share": 0.1}
+    module, rng = exported(answers, tmp_path, "lightgbm"), np.random.default_rng(0)
+    x = rng.random((4000, 1))
+    y = scale * (3 * x[:, 0] + rng.exponential(size=4000))
+    train = module.dataset(x, y, start := module.starting_score(y))
+    settings = {"objective": module.objective, "verbose": -1, **module.settings(train, start)}
+    found = module.predict(module.raw_scores(lgb.train(settings, train, 200), x), start)
+    assert np.sort(np.abs(y - found))[-400:].mean() / scale < 2.1  # The true rule has 2.0, a constant 2.9.
+
+
+def test_trees_keep_tied_times_tied_under_late_entry(tmp_path):
+    answers = {"target": "duration", "labels": ["truncated", "lower_bound"], "goal": "order"}
+    module, rng = exported(answers, tmp_path, "lightgbm"), np.random.default_rng(0)
+    z, cutoff = rng.normal(size=200), rng.integers(0, 9, 200)
+    y, event = cutoff + rng.integers(1, 9, 200), np.ones(200)
+    stored = np.float32(y / 10).astype(float)
+    assert module.loss(z, stored, cutoff / 10, event) == pytest.approx(module.loss(z, y, cutoff, event))
+    with pytest.raises(ValueError, match="at most 10,000 rows"):
+        module.loss(*[np.ones(10_001)] * 4)

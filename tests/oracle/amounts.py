@@ -375,10 +375,8 @@ def competing_rows():
 def endings(answers, export):
     columns, truth = competing_rows()
     if "truncated" in labels_of(answers):
-        cutoff = one_of([1, 1, 1, 3], uniforms(3)[2])
-        columns = {
-            name: each[columns["y"] >= cutoff] for name, each in (columns | {"cutoff": cutoff}).items()
-        }
+        cutoff = one_of([0, 0, 0, 2], uniforms(3)[2])
+        columns = {name: each[columns["y"] > cutoff] for name, each in (columns | {"cutoff": cutoff}).items()}
     tables = fit_by_kind(
         export, columns, np.zeros(len(columns["y"]), int), [{"z": np.zeros((1, *truth.T.shape))}]
     )

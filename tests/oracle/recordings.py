@@ -71,7 +71,9 @@ def _truncated_and(answers, other, y, u):
     if other == "interval":  # Its first band starts at the cutoff.
         start = np.maximum(rows["y"], cutoff)
         rows = {"y": start, "width": np.maximum(rows["y"] + rows["width"] - start, 0)}
-    return rows | {"cutoff": cutoff, "kept": (y >= cutoff) & (rows["y"] >= cutoff)}
+    by_period = answers.get("spread", "no_shape" if answers["target"] == "duration" else "") == "no_shape"
+    age = cutoff - (by_period and other != "interval")  # It is one period less than the first that is seen.
+    return rows | {"cutoff": age, "kept": (y >= cutoff) & (rows["y"] >= cutoff)}
 
 
 def _downsampled(answers, y, u):

@@ -53,10 +53,10 @@ def test_a_quantile_of_successes_is_scored_against_the_label(validate, target):
 
 def test_hazards_with_late_entry(validate):
     rng = np.random.default_rng(0)
-    y, cutoff = rng.geometric(0.3, ROWS), rng.integers(1, 4, ROWS)
+    y, cutoff = rng.geometric(0.3, ROWS), rng.integers(0, 3, ROWS)
     table = {"x": rng.normal(size=ROWS), "y": np.minimum(y, 5), "event": y <= 5, "cutoff": cutoff}
     answers = {"target": "duration", "labels": ["truncated", "lower_bound"], "goal": "distribution"}
-    seen = {name: column[y >= cutoff] for name, column in table.items()}
+    seen = {name: column[y > cutoff] for name, column in table.items()}
     found = validate(answers, seen, **named("event", "cutoff")).fits[0].coefficients
     hazards = [1 / (1 + np.exp(-found[f"z[{period}]:intercept"])) for period in range(5)]
     assert hazards == pytest.approx([0.3] * 5, abs=0.05)

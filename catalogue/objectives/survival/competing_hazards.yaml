@@ -14,7 +14,10 @@ formula: |
   -sum(where(period < ceil(y), goes_on, 0) + where(period == ceil(y), last, 0))
 density: sum(where(period < ceil(y), goes_on, 0) + where(period == ceil(y), goes_on + logsumexp(z), 0))
 parts:
-  given_entry: -sum(where((period >= cutoff) & (period < ceil(y)), goes_on, 0) + where(period == ceil(y), last, 0))
+  given_entry: |
+    watched = (period <= ceil(y)) & (period - cutoff > 0.99)
+    ending = pick(log_chances, where(event > 0, event - 1, length(z)))
+    -sum(where(watched, where(period < ceil(y), goes_on, ending), 0))
 predicts:
   probability: cumsum(swap(exp(cumsum(goes_on) + z)))
   distribution: cumsum(swap(exp(cumsum(goes_on) + z)))
@@ -26,7 +29,7 @@ assumptions:
   - Why a subject left the study says nothing about its risk.
 breaks:
   - Use the prediction given here. One minus each cause's own survival curve overstates every risk.
-  - With `truncated`, `cutoff` is the first period in which a subject was watched. Every period needs some who were, the first too.
+  - With `truncated`, a subject counts in each whole period after its `cutoff`. Every period needs some who do, the first too.
 claims: {convex: true, smooth: true}
 fits:
   - {labels: competing, goal: probability, rank: 1}

@@ -22,7 +22,7 @@ assumptions:
 breaks:
   - It gives an order, not a time. A time needs the baseline hazard as well.
   - Subjects are compared within a batch, so small batches are noisy. Many tied times shrink the ratios.
-  - With `truncated`, a subject is at risk from just after its `cutoff`. That takes a table of all pairs, so keep batches to some thousands of rows.
+  - With `truncated`, a subject is at risk from just after its `cutoff`. That takes a table of all pairs, so keep batches to some thousands of rows. Trees take at most 10,000. For more, use `weibull+truncated+right_censored`.
 claims: {convex: true, smooth: true}
 fits:
   - {goal: order, labels: [exact, lower_bound], rank: 1}

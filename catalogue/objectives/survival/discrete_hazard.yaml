@@ -10,7 +10,9 @@ formula: |
   sum((period <= ceil(y)) * (softplus(z) - ended * z))
 density: -sum((period <= ceil(y)) * (softplus(z) - (period == ceil(y)) * z))
 parts:
-  given_entry: sum(((period >= cutoff) & (period <= ceil(y))) * (softplus(z) - ended * z))
+  given_entry: |
+    watched = (period <= ceil(y)) & (period - cutoff > 0.99)
+    sum(watched * (softplus(z) - (period == ceil(y)) * event * z))
 distribution:
   values: index(append(z, 0)) + 1
   run: 1 + 0 * index(append(z, 0))
@@ -20,14 +22,14 @@ predicts:
   median: 1 + sum(cumsum(log_sigmoid(-z)) > log(0.5))
   quantile: 1 + sum(cumsum(log_sigmoid(-z)) > log1p(-level))
   mean: 1 + sum(exp(cumsum(log_sigmoid(-z))))
-output: z has one entry for each period, the log-odds of ending in it if still going. The predicted distribution is the chance of having ended by each period, which is one minus the survival curve.
+output: z has one entry for each period, the log-odds of ending in it if still going. Use enough periods to cover the lifetimes in your data. A predicted time one past the last means later than that. A predicted distribution is the chance of having ended by each period, which is one minus the survival curve.
 minimizer: the chance of ending in each period if still going, and so the chance of having ended by each
 assumptions:
   - Time is counted in periods, so y = 3 is the third. A survivor's y is the last period that it completed.
   - Why a subject left the study says nothing about its risk.
 breaks:
   - It knows nothing beyond the last period, so a mean or quantile that lies past it is cut short.
-  - With `truncated`, `cutoff` is the first period in which a subject was watched. Every period needs some who were, the first too.
+  - With `truncated`, a subject counts in each whole period after its `cutoff`. Every period needs some who do, the first too.
 claims: {convex: true, smooth: true}
 fits:
   - {labels: lower_bound, goal: read_off, spread: no_shape, rank: 1}

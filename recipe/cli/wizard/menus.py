@@ -21,7 +21,8 @@ def _gap_after(question: Question, value: Any, answers: dict[str, Any]) -> Gap |
 def _option(question: Question, choice: Choice, answers: dict[str, Any]) -> prompts.Option:
     gap = _gap_after(question, choice.value, answers)
     note = f"✗ {gap.mark}" if gap else choice.example
-    return choice.value, choice.says, f"{note} ({spelled(choice.value)})".strip()
+    term = "" if isinstance(choice.value, bool) else f"({spelled(choice.value)})"
+    return choice.value, choice.says, f"{note} {term}".strip()
 
 
 def _with_help(offered: list[Choice]) -> Any:
@@ -51,9 +52,12 @@ def choose(question: Question, answers: dict[str, Any], previous: Any) -> tuple[
     if any(choice.suits_if for choice in offered):
         options.append((_HELP, "Not sure", "a few yes-or-no questions will tell"))
     elif question.default_for(answers) is not None and not question.at_review:
-        gap = _gap_after(question, NOT_SURE, answers)
-        note = f"✗ {gap.mark}" if gap else "takes the first, and notes it as an assumption"
-        options.append((NOT_SURE, "Not sure", note))
+        leads_nowhere = _gap_after(question, NOT_SURE, answers)  # Then the first choice says so itself.
+        options += (
+            []
+            if leads_nowhere
+            else [(NOT_SURE, "Not sure", "takes the first, and notes it as an assumption")]
+        )
     start = _MORE if previous in [value for value, _, _ in rare] else previous
     while True:
         picked = prompts.select(question.ask_as, options, start)

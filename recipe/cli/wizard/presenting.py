@@ -45,7 +45,7 @@ def _rivals(outcome: Outcome) -> None:
         if not other.fits:
             _rival(other, reason, shown)
     if fitting := [other.name for other, _ in others if other.fits]:
-        say("These also pass: ", (", ".join(fitting), "cyan"), ".", indent=2)
+        say("These also pass, used in its place: ", (", ".join(fitting), "cyan"), ".", indent=2)
 
 
 def present(outcome: Outcome, next_commands: Iterable[str]) -> None:
@@ -67,6 +67,7 @@ def review(outcome: Outcome, problem: Problem) -> None:
     _title("Review")
     section("Answers", ", ".join(f"{key}: {spelled(value)}" for key, value in problem.given.items()), 2)
     section("Assumes", outcome.design.assumptions, 2)
+    section("Loss", f"{outcome.design.name}. The top of this result says how to read its output.", 2)
 
 
 def details(outcome: Outcome) -> None:

@@ -57,7 +57,9 @@ def select(message: str, options: Sequence[Option], default: Any = None) -> Any:
     question = questionary.select(visible(message), choices, default=start, style=_STYLE, instruction=" ")
     question.application.erase_when_done = True
     value, words, _ = options[_ask(question)]
-    questionary.print(visible(f"? {message} "), "bold", end="")
+    asked = textwrap.fill(visible(f"? {message}"), room + 3, subsequent_indent="  ")
+    fits = len(asked.splitlines()[-1]) + len(words) < room + 3
+    questionary.print(asked, "bold", end=" " if fits else "\n  ")
     questionary.print(visible(words), "fg:ansicyan")
     return value
 

@@ -126,7 +126,7 @@ class Session:
         question = questions()["current"]
         typed = prompts.text(
             question.ask_as,
-            f"(such as {question.example})",
+            f"(such as {question.example}, or abs(y - z)**1.5; Shift-Tab goes back)",
             check=lambda typed: self._design(self.loss, current=typed),
         )
         self.interview.given["current"] = typed
