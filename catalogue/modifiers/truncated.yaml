@@ -7,6 +7,7 @@ targets: [unbounded]
 formula: loss() + log_sf(y=cutoff)
 preferred: given_entry()
 restates:
+  least: cutoff
   nll: nll() + log_sf(y=cutoff)
   log_sf: log_sf() - log_sf(y=cutoff)
   # Only differences of this one are taken, and they are exact without the part below the cutoff.
@@ -16,6 +17,7 @@ variants:
   positive: &above_zero
     formula: loss() + log_sf(y=max(cutoff, 1e-30))
     restates:
+      least: cutoff
       nll: nll() + log_sf(y=max(cutoff, 1e-30))
       log_sf: log_sf() - log_sf(y=max(cutoff, 1e-30))
       log_cdf: log_cdf() - log_sf(y=max(cutoff, 1e-30))
@@ -25,6 +27,7 @@ clashes:
 needs: [covers_target]
 assumptions:
   - Every row above its `cutoff` was recorded, and none below it. A count at its `cutoff` was recorded too.
+  - Unless a shape is assumed, a time or a chance needs some who were watched at every age, from 0 on.
 breaks:
   - Below the lowest cutoff the data say nothing, so only an assumed shape speaks for that part.
 fits:

@@ -79,6 +79,11 @@ def _require_columns(loss: Loss, rows: Dataset) -> None:
             f"`{loss.name}` does not read `{unread[0]}`, so that column would be ignored.",
             "Leave it out, or change the spec's answers to say that you have it.",
         )
+    if loss.signature.by_period and "cutoff" in rows.data and rows.data["cutoff"].min() >= 0.01:
+        raise InputError(
+            "Nobody was watched from age 0, so the first periods' risk cannot be learned.",
+            "Count time from the youngest age at entry, or state a `spread`.",
+        )
     if loss.kind.in_lists and (rows.groups is None or np.bincount(rows.groups).max() > _LONGEST_LIST):
         raise InputError(
             f"A ranking needs lists of at most {_LONGEST_LIST} items.",

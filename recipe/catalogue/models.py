@@ -164,6 +164,7 @@ class Modifier(Page):
     From a page's `parts` come `given_entry()`, the loss of a row that is watched from `cutoff` on; `log_sd()`
     with `average()` or `log_average()`; `log_zero()` and `log_not_zero()`, for the chance of a 0;
     `log_width()`, for the scale of its noise around z; and `log_grain()`, for a spread too small to matter.
+    After a cutoff, `least()` is the least value that could be recorded.
     Its predictions call `predict()`, and `even_odds()` for the z at which yes and no are as likely.
     """
 

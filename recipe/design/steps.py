@@ -7,6 +7,7 @@ from recipe.design.choosing import Measured
 from recipe.design.from_cost import RELAXED, YOUR_COST, obstacles, stated_cost
 from recipe.design.own_text import OWN
 from recipe.goals.base import Goal
+from recipe.recordings import recordings_for
 
 NOT_NEEDED = "Not needed"
 _PATTERNS = {
@@ -83,6 +84,13 @@ def _tally(chosen: Measured) -> str:
     return f"{told} The main one: {first.headline}." if first.status == "limit" else told
 
 
+def _on_your_data(problem: Problem, chosen: Measured) -> str:
+    in_rows = all(recording.fits_a_row for recording in recordings_for(problem.answers))
+    if in_rows and chosen.candidate.loss.kind.tabular:
+        return "`recipe validate` tries it on your data."
+    return "Compare it with its rivals on held-out data."
+
+
 def why(chosen: Measured) -> str:
     """Where the loss comes from. What a modifier adds is in its name, and in the steps."""
     form = chosen.candidate.form
@@ -127,7 +135,7 @@ def step_lines(problem: Problem, goal: Goal, chosen: Measured, built_in: list[st
         sixth,
         f"It recovers {form.minimizer}. Its origin: {origins()[form.origin].tag}.",
         _tally(chosen) if brief else f"See the checklist. {known}.",
-        f"{source} {'Libraries have it built in. ' * bool(built_in)}`recipe validate` tries it on your data.",
+        f"{source} {'Libraries have it built in. ' * bool(built_in)}{_on_your_data(problem, chosen)}",
     ]
     return [" ".join(line.split()) for line in lines]
 

@@ -21,6 +21,18 @@ _RISK_SETS = [
     '    raise ValueError("This loss compares all pairs, so it takes at most 10,000 rows.")',
     "y, cutoff = np.float32(y), np.float32(cutoff)  # Labels are stored so, and ties must stay ties.",
 ]
+_JOINT_SEARCH = """
+    # The outputs can lie along a narrow valley, which moving one at a time would not follow.
+    few = [None if each is None else each[:3000] for each in data]
+    start = optimize.minimize(
+        lambda tried: np.fmin(loss(_offsets(tried, len(few[0])), *few), 1e300),
+        start,
+        method="Nelder-Mead",
+        options={"initial_simplex": start + np.eye(len(start) + 1, len(start)), "xatol": 1e-3},
+    ).x"""
+_WATCHED_FROM_THE_START = """
+    if np.min(cutoff) >= 0.01:
+        raise ValueError("Nobody was watched from age 0, so the first periods' risk cannot be learned.")"""
 _PADDED = '''def _padded(column: np.ndarray, mask: np.ndarray) -> np.ndarray:
     """One row for each list."""
     table = np.ones(mask.shape)
@@ -222,6 +234,10 @@ def _start(loss: Loss, layout: _Layout) -> str:
     middle = float(np.median(data[0]))
     guesses = [np.r_[guess, start[1:]] for guess in (0, middle, np.log(abs(middle) + 1e-9))]
     start = guesses[np.nanargmin([loss(_offsets(guess, len(rows)), *data) for guess in guesses])]"""
+    if layout.is_number and layout.width > 1:
+        guesses += _JOINT_SEARCH
+    if loss.signature.by_period and "cutoff" in layout.columns:
+        guesses = _WATCHED_FROM_THE_START
     return f'''{header}) -> np.ndarray:
     """The best constant output. Keep it with the model: `predict` needs it."""
     rows = np.random.default_rng(0).permutation({population})[:50_000]

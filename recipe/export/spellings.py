@@ -344,6 +344,7 @@ NUMPY = Dialect(
         "from collections.abc import Callable",
         "from typing import Any",
         "import numpy as np",
+        "from scipy import optimize",
         "from scipy import special",
     ),
     _numpy_like("np")

@@ -62,6 +62,8 @@ class Order(Pooled):
         """Of the pairs whose order is known, the share that is wrong. Ties count half."""
         y, scores = data["y"][:_MOST_PAIRED], predicted[:_MOST_PAIRED]
         known = (y[:, None] < y) & (data.get("event", np.ones(len(y)))[:_MOST_PAIRED, None] > 0)
+        if "cutoff" in data:  # One who had yet to join was not seen to outlive the other.
+            known &= data["cutoff"][:_MOST_PAIRED] < y[:, None]
         return float((np.sign(scores[:, None] - scores)[known].mean() + 1) / 2) if known.any() else np.nan
 
 

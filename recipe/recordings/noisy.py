@@ -33,6 +33,7 @@ def _blurred(rows: Rows, bar: float) -> Rows:
 class ErrorBar(Recording):
     name = "error_bar"
     is_partial = True  # The outcomes' own shape is blurred.
+    shows_spread = False
     # For a mean, any error will do that leaves it alone. Nothing else can be read off the labels as they are.
     shows_outcomes: bool = False
 

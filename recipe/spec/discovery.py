@@ -38,12 +38,17 @@ def _under(folder: Path, seen: set[Path]) -> Iterator[Path]:
     yield from _among(inside, seen)
 
 
+def _may_have_been_a_folder(path: Path) -> bool:
+    """A link that leads nowhere, and is not named as a file is. It may have held specs, so it is reported."""
+    return path.is_symlink() and not path.exists() and not path.suffix[1:2].isalpha()
+
+
 def _among(paths: Iterable[Path], seen: set[Path]) -> Iterator[Path]:
     for path in paths:
         if path.is_dir():
             yield from _under(path, seen)
-        elif _is_yaml(path) or (path.is_symlink() and not path.exists()):
-            yield path  # A link that leads nowhere may have been a folder of specs, so it is reported.
+        elif _is_yaml(path) or _may_have_been_a_folder(path):
+            yield path
 
 
 def _each_once(paths: Iterable[Path]) -> list[Path]:
@@ -87,8 +92,13 @@ def _is_another_tools(path: Path) -> bool:
 
 def _in_the_repository() -> list[Path]:
     """The specs under every `specs` folder that git tracks, and under the usual one."""
-    patterns = [":(glob,icase)**/specs/**", ":(glob,icase)**/specs"]
-    listing = subprocess.run(["git", "ls-files", "-z", "--", *patterns], capture_output=True)
+    patterns = [":(top,glob,icase)**/specs/**", ":(top,glob,icase)**/specs"]
+    try:
+        listing = subprocess.run(["git", "ls-files", "-z", "--", *patterns], capture_output=True)
+    except FileNotFoundError:
+        raise InputError(
+            "`--changed` needs git, which was not found.", "Run `recipe check` without it."
+        ) from None
     tracked = [Path(os.fsdecode(name)) for name in listing.stdout.split(b"\0") if name]
     found = _each_once(_among([*tracked, _USUAL], set()))
     return [path for path in found if not _is_another_tools(path)]
@@ -97,12 +107,13 @@ def _in_the_repository() -> list[Path]:
 def affected_by(changed: Paths) -> list[Path]:
     """The specs among these files, and those whose `implementation` they may have changed or removed."""
     listed = _listed(changed)
-    found = [path for path in listed if _is_yaml(path) and not _is_another_tools(path)]
+    still_there = filter(os.path.lexists, listed)
+    found = [path for path in _among(still_there, set()) if not _is_another_tools(path)]
     # An implementation may import any module.
     has_code = any(path.suffix == ".py" for path in listed)
     for path in _in_the_repository():
         # Through a link, a change arrives under another name.
-        if path.is_symlink() or path.resolve() != path.absolute():
+        if path.is_symlink() or any(folder.is_symlink() for folder in path.parents):
             found.append(path)
         with suppress(InputError):  # One that does not open was reported when it changed.
             own = reading.read(path).spec.implementation

@@ -11,7 +11,7 @@ from recipe.spec.reading import SpecFile, from_text
 from recipe.spec.splicing import Yaml, dump
 from recipe.spec.staleness import changed_sections, fingerprint
 
-_TUNABLE = ("params", "formula", "predict", "penalty")
+_TUNABLE = ("loss", "modifiers", "params", "formula", "terms", "predict", "penalty", "assumptions")
 
 
 def _opened(text: str) -> Yaml:

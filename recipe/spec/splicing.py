@@ -159,11 +159,16 @@ class Yaml:
         if keep or "#" in old:
             self._note(key, old)
 
+    def _text_begins(self, start: Position) -> int:
+        """A block of text begins on the line after its `|` or `>`, which may have a comment."""
+        is_a_block = self._body.startswith(("|", ">"), self._offset(start))
+        return self._starts[start.line + 1] if is_a_block else self._offset(start)
+
     def _commented_lines(self, key: Key) -> str:
         """Those of an entry that hold a `#` outside any of its values."""
         inside = (each for each in self._places if _is_within(each, key))
         texts = [self._places[each] for each in inside if isinstance(self._value(each), str)]
-        spans = [range(self._offset(place.start), self._offset(place.end)) for place in texts]
+        spans = [range(self._text_begins(place.start), self._offset(place.end)) for place in texts]
         found = ""
         for line in range(self._places[key].entry.line, self._last_line(key) + 1):
             marks = (self._starts[line] + mark.start() for mark in re.finditer("#", self._lines[line]))

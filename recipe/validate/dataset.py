@@ -151,6 +151,7 @@ def _labels(table: Table, target: Target, chosen: Selection, soft: bool) -> tupl
     y = column.values
     fine = (y > target.low if target.open_below else y >= target.low) & (y <= target.high)
     fine |= "label_variance" in chosen.columns  # An error may take a label anywhere.
+    fine |= (y == 0) & ("width" in chosen.columns)  # The lowest range may start at 0.
     fine &= (y % 1 == 0) | (not target.whole) | soft
     _require(
         table,

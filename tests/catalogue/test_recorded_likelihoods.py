@@ -131,3 +131,14 @@ def test_a_beta_binomial_at_any_dispersion(tries, total):
     given = {"y": y, "trials": tries, "z": -np.log(4), "dispersion": np.log(np.expm1(1 / total))}
     found = loss.log_density(complete(loss.signature, len(y), given))
     assert_allclose(found, stats.betabinom.logpmf(y, tries, 0.2 * total, 0.8 * total), 1e-5, 1e-5)
+
+
+@pytest.mark.parametrize("cutoff", [0, 1, 5, 5.999])
+def test_a_range_counts_from_its_cutoff_and_may_have_no_end(cutoff):
+    loss, truth = api.evaluator("weibull+truncated+interval_censored"), stats.weibull_min(2, 0, 8)
+    y, width = np.array([0, 3.0, 7]), np.array([6, np.inf, 2])
+    given = {"y": y, "width": width, "cutoff": cutoff, "z": np.log(8), "log_shape": np.log(2)}
+    found, slopes = loss.value_and_gradient(complete(loss.signature, 3, given))
+    right = (truth.sf(np.maximum(y, cutoff)) - truth.sf(y + width)) / truth.sf(cutoff)
+    assert_allclose(found, -np.log(right), atol=1e-6)
+    assert np.isfinite(list(slopes.values())).all()

@@ -321,3 +321,15 @@ def test_trees_keep_tied_times_tied_under_late_entry(tmp_path):
     assert module.loss(z, stored, cutoff / 10, event) == pytest.approx(module.loss(z, y, cutoff, event))
     with pytest.raises(ValueError, match="at most 10,000 rows"):
         module.loss(*[np.ones(10_001)] * 4)
+
+
+def test_trees_start_from_the_best_constant_where_all_enter_late(tmp_path):
+    answers = WEARS | {"labels": ["truncated", "lower_bound"], "goal": "median"}
+    rng, truth = np.random.default_rng(0), stats.weibull_min(9, 0, 80)
+    life, entry = truth.rvs(6000, random_state=rng), rng.uniform(60, 74, 6000)
+    life, entry = life[life > entry], entry[life > entry]
+    columns = np.minimum(life, entry + 25), entry, life < entry + 25
+    start = exported(answers, tmp_path, "xgboost").starting_score(*columns)
+    assert np.exp(start) == pytest.approx([80, 9], rel=0.06)
+    with pytest.raises(ValueError, match="Nobody was watched from age 0"):
+        exported(answers | {"spread": "no_shape"}, tmp_path, "xgboost").starting_score(*columns)

@@ -181,3 +181,25 @@ def test_the_hook_tells_a_spec_however_it_was_saved(cli, saved, code):
     write("specs/a.yaml")
     Path("specs/a.yaml").write_bytes(saved)
     assert through_the_hook(cli, "specs/a.yaml").code == code
+
+
+def test_a_commits_paths_may_be_folders_or_gone(cli):
+    write("specs/shared/a.yaml")
+    Path("specs/logo.png").symlink_to("../gone.png")
+    assert through_the_hook(cli, "specs/gone.yaml").code == 0
+    assert cli("check", "--changed", "specs/shared").code == 1
+
+
+def test_changed_code_is_traced_to_its_spec_from_a_subfolder(cli, monkeypatch):
+    write("specs/a.yaml", PLAIN + "implementation: {function: ../src/own.py:loss}\n")
+    write("specs/b.yaml")
+    write("src/own.py", "")
+    through_the_hook(cli, "README.md")
+    monkeypatch.chdir("src")
+    assert list(checked(cli, "--changed", "own.py")) == ["../specs/a.yaml"]
+
+
+def test_changed_says_that_it_needs_git(cli, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    ran = cli("check", "--changed", "a.py")
+    assert (ran.code, "needs git" in ran.err) == (2, True)

@@ -281,3 +281,17 @@ def test_a_value_tuned_inside_the_design_stays_as_a_comment(cli, command):
     assert cli(*command, "a.yaml").code == 0
     assert re.search(r"# +delta: 1.3791", own_part(path))
     assert loaded(path)["design"]["params"] == {"delta": 1}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "kept"),
+    [("weight: 0.2", "weight: 0.3719", "0.3719"), ("formula: |-", "formula: |- # reviewed", "# reviewed")],
+)
+def test_other_work_inside_the_design_stays(cli, old, new, kept):
+    terms = [{"use": "huber"}, {"use": "squared_error", "weight": 0.2}]
+    api.new({"target": "real", "goal": "other"}, {"terms": terms}).save(path := Path("a.yaml"))
+    own, mark, design = path.read_text().partition("design:")
+    assert old in design
+    path.write_text(own + mark + design.replace(old, new, 1))
+    edit(cli, "--answer", "current=mae")
+    assert kept in own_part(path)

@@ -36,6 +36,7 @@ def test_labels_that_an_error_took_below_zero_are_kept(validate):
     answers = {"target": "positive", "labels": "error_bar", "goal": "quantile", "level": 0.9}
     found = validate(answers, table, **named("label_variance"))
     assert (found.rows, found.measure) == (ROWS, "log score")
+    assert "nan" not in " ".join(each.message for each in found.findings).split()
     right = {"intercept": 0, "x": 0.5, "log_scale:intercept": np.log(0.7)}
     assert found.fits[0].coefficients == pytest.approx(right, abs=0.07)
 
@@ -72,3 +73,13 @@ def test_the_worst_misses(validate, seed):
     low, high = -np.log([0.95, 0.05])
     right = {"intercept": (low + high) / 2, "x": 1, "threshold:intercept": (high - low) / 2}
     assert found.fits[0].coefficients == pytest.approx(right, abs=0.1)
+
+
+def test_concordance_counts_only_pairs_that_were_at_risk_together(validate):
+    """The riskier kind joins later, so its recorded times are the longer."""
+    rng = np.random.default_rng(0)
+    x = rng.integers(2, size=800)
+    cutoff = x * rng.uniform(2, 6, 800)
+    table = {"x": x, "y": cutoff + rng.exponential(8 / 3**x), "cutoff": cutoff, "event": 1}
+    answers = {"target": "duration", "labels": ["truncated", "lower_bound"], "goal": "order"}
+    assert validate(answers, table, **named("event", "cutoff")).scores[0].score < 0.48

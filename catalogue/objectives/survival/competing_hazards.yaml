@@ -29,7 +29,7 @@ assumptions:
   - Why a subject left the study says nothing about its risk.
 breaks:
   - Use the prediction given here. One minus each cause's own survival curve overstates every risk.
-  - With `truncated`, a subject counts in each whole period after its `cutoff`. Every period needs some who do, the first too.
+  - With `truncated`, a subject counts in each whole period after its `cutoff`.
 claims: {convex: true, smooth: true}
 fits:
   - {labels: competing, goal: probability, rank: 1}

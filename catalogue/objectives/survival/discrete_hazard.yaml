@@ -29,7 +29,7 @@ assumptions:
   - Why a subject left the study says nothing about its risk.
 breaks:
   - It knows nothing beyond the last period, so a mean or quantile that lies past it is cut short.
-  - With `truncated`, a subject counts in each whole period after its `cutoff`. Every period needs some who do, the first too.
+  - With `truncated`, a subject counts in each whole period after its `cutoff`.
 claims: {convex: true, smooth: true}
 fits:
   - {labels: lower_bound, goal: read_off, spread: no_shape, rank: 1}
