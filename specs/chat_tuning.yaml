@@ -59,8 +59,8 @@ design:
     - '7. What does the loss mean? It recovers a compromise between its terms, led by the reference policy,
       reweighted by exp(reward / beta). Its origin: hybrid.'
     - '8. Does it survive the edge cases? See the checklist. Known limits: minimizer, label_noise, terms.'
-    - 9. Does it already exist, and does it work on your data? It is built for your problem. `recipe validate`
-      tries it on your data.
+    - 9. Does it already exist, and does it work on your data? It is built for your problem. Compare it
+      with its rivals on held-out data.
   alternatives:
     - loss: dpo
       fits: true
@@ -103,4 +103,4 @@ design:
       expects: Zeros, ties and empty sets give finite values and right gradients.
     - check: terms
       expects: The shift of the minimizer and each term's share of the gradient are reported.
-  fingerprint: 8e9cbe7a8f-198d84b879-430dcd61bf
+  fingerprint: v2-7947bb0665-440a355fb8-5740f8a29e

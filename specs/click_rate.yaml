@@ -43,8 +43,8 @@ design:
     - '7. What does the loss mean? It recovers the probability of a yes, which for shares is their mean.
       Its origin: derived from likelihood.'
     - '8. Does it survive the edge cases? See the checklist. Known limits: label_noise.'
-    - '9. Does it already exist, and does it work on your data? Yes: loss-functions-lab, chapter 6; King
-      and Zeng (2001), prior correction. `recipe validate` tries it on your data.'
+    - '9. Does it already exist, and does it work on your data? It exists: loss-functions-lab, chapter
+      6; King and Zeng (2001), prior correction. `recipe validate` tries it on your data.'
   alternatives:
     - loss: binary_cross_entropy+sampling_weights
       fits: true
@@ -80,4 +80,4 @@ design:
       expects: It is finite and accurate out to ±10,000, in float32 and float64.
     - check: degenerate
       expects: Zeros, ties and empty sets give finite values and right gradients.
-  fingerprint: 0ac55101d8-44136fa355-64597e72b6
+  fingerprint: v2-45a55cfedb-44136fa355-a91a3b9822

@@ -45,8 +45,8 @@ design:
     - '7. What does the loss mean? It recovers the probability of a yes, which for shares is their mean.
       Its origin: derived from likelihood.'
     - '8. Does it survive the edge cases? See the checklist. Known limits: label_noise.'
-    - '9. Does it already exist, and does it work on your data? Yes: loss-functions-lab, chapter 6. Libraries
-      have it built in. `recipe validate` tries it on your data.'
+    - '9. Does it already exist, and does it work on your data? It exists: loss-functions-lab, chapter
+      6. Libraries have it built in. `recipe validate` tries it on your data.'
   alternatives:
     - loss: brier
       fits: true
@@ -78,4 +78,4 @@ design:
       expects: It is finite and accurate out to ±10,000, in float32 and float64.
     - check: degenerate
       expects: Zeros, ties and empty sets give finite values and right gradients.
-  fingerprint: 4389bcbc2b-44136fa355-0cce3b40cb
+  fingerprint: v2-b6198c388d-44136fa355-d6f5eff568

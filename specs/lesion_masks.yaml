@@ -31,12 +31,12 @@ design:
     - 4. If not, what does a mistake cost? Say yes where the probability is above 0.5. The cost is lost
       overlap, and a per-pixel likelihood is added to keep the gradient alive.
     - '5. Can that be trained on? No: the Dice overlap is flat and discontinuous.'
-    - '6. What stands in for it? Margin relaxation. It gives up exact probabilities. Measured against
-      the true cost: it recovers the best overlap.'
+    - '6. What stands in for it? Margin relaxation: a slope takes the place of each step. It gives up
+      exact probabilities. Measured against the true cost: it recovers the best overlap.'
     - '7. What does the loss mean? It recovers a region with high overlap. Its origin: hybrid.'
     - '8. Does it survive the edge cases? See the checklist. Known limits: label_noise.'
-    - '9. Does it already exist, and does it work on your data? Yes: Isensee et al. (2021), nnU-Net. `recipe
-      validate` tries it on your data.'
+    - '9. Does it already exist, and does it work on your data? It exists: nnU-Net, DC_and_BCE_loss, up
+      to a constant. Compare it with its rivals on held-out data.'
   alternatives:
     - loss: dice
       fits: true
@@ -68,4 +68,4 @@ design:
       expects: It is finite and accurate out to ±10,000, in float32 and float64.
     - check: degenerate
       expects: Zeros, ties and empty sets give finite values and right gradients.
-  fingerprint: 3ff78b0c40-44136fa355-5382a55a6b
+  fingerprint: v2-d8b93b50ca-44136fa355-33f1f9577d

@@ -32,7 +32,7 @@ design:
   breaks:
     - A level near 0 or 1 is learned from the few rows beyond it.
     - 'Quantiles do not add up: a sum of daily predictions is not that quantile of the week''s total.'
-    - Its gradient is right, but it has a kink.
+    - Its gradient is right, but it has a kink (a corner, where the slope jumps).
   steps:
     - '1. What are you predicting? An amount above zero (target: positive).'
     - '2. What makes a prediction good? Act on it; some mistakes cost more (goal: cost). In units (errors:
@@ -42,13 +42,14 @@ design:
       3. cost_over: 1. Costs per unit make the best action a quantile, at the level cost_under / (cost_under
       + cost_over). Charging `level` per unit too low and 1 - `level` per unit too high makes that quantile
       the cheapest action.'
-    - '5. Can that be trained on? Yes: its gradient is right, but it has a kink.'
+    - '5. Can that be trained on? Yes: its gradient is right, but it has a kink (a corner, where the slope
+      jumps).'
     - '6. What stands in for it? Not needed: nothing has to stand in for it.'
     - '7. What does the loss mean? It recovers the quantile at `level`. Its origin: derived from decision
       theory.'
     - '8. Does it survive the edge cases? See the checklist. Known limits: gradient.'
-    - '9. Does it already exist, and does it work on your data? Yes: loss-functions-lab, chapter 8. Libraries
-      have it built in. `recipe validate` tries it on your data.'
+    - '9. Does it already exist, and does it work on your data? It exists: loss-functions-lab, chapter
+      8. Libraries have it built in. `recipe validate` tries it on your data.'
   alternatives: []
   checklist:
     - check: minimizer
@@ -69,4 +70,4 @@ design:
       expects: It is finite and accurate out to ±10,000, in float32 and float64.
     - check: degenerate
       expects: Zeros, ties and empty sets give finite values and right gradients.
-  fingerprint: 4eec3ca7c5-44136fa355-57f0bd1c20
+  fingerprint: v2-08a0d857d8-44136fa355-30b03923af

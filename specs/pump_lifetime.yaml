@@ -27,6 +27,7 @@ design:
     - The risk only rises with age, or only falls.
     - '`event` is 1 where y is exact and 0 where it is only a lower bound.'
     - Given the features, where the bound falls says nothing about the true value.
+    - 'Among rows that look alike, outcomes spread as `spread: wear_out` says. No other was tried.'
   breaks:
     - A label far above the prediction costs exponentially, so start with a large scale.
     - Beyond the highest bound, the answer rests on the assumed shape alone.
@@ -49,8 +50,8 @@ design:
       derived from likelihood.'
     - '8. Does it survive the edge cases? See the checklist. Known limits: gradient, perfect, outlier,
       extreme_logits.'
-    - '9. Does it already exist, and does it work on your data? Yes: scipy.stats.weibull_min; Tobin (1958).
-      `recipe validate` tries it on your data.'
+    - '9. Does it already exist, and does it work on your data? It exists: scipy.stats.weibull_min; Tobin
+      (1958). `recipe validate` tries it on your data.'
   alternatives:
     - loss: absolute_error+known_cap
       fits: true
@@ -84,4 +85,4 @@ design:
       expects: It is finite and accurate out to ±10,000, in float32 and float64.
     - check: degenerate
       expects: Zeros, ties and empty sets give finite values and right gradients.
-  fingerprint: 62c68ff0b4-44136fa355-291d444ea8
+  fingerprint: v2-60fd6c7e33-44136fa355-5be5caee5e

@@ -17,7 +17,8 @@ design:
   predict: exp(z)
   origin: derived from likelihood
   minimizer: the mean
-  output: The prediction is a rate for one unit of exposure, and y is the row's total.
+  output: z is the log of the mean. The prediction is a rate for one unit of exposure, and y is the row's
+    total.
   tuning:
     power: The variance grows as the mean to this power. `recipe validate` suggests one from data.
   assumptions:
@@ -33,15 +34,16 @@ design:
     - '2. What makes a prediction good? Add predictions up, or use one as an average (goal: mean). Yes,
       and I want a rate (exposure: true).'
     - 3. Is there a natural probability model? Yes. A Poisson number of gamma-sized amounts gives exact
-      zeros and a long tail in one distribution. Each row's rate is its total over its exposure, and its
-      variance falls as the exposure grows.
+      zeros and a long tail in one distribution. Its deviance is twice this loss, plus a term in y alone.
+      Each row's rate is its total over its exposure, and its variance falls as the exposure grows.
     - '4. If not, what does a mistake cost? Not needed: the likelihood already gives the loss.'
     - '5. Can that be trained on? Not needed: a log-likelihood is smooth enough to train on.'
     - '6. What stands in for it? Not needed: nothing has to stand in for it.'
     - '7. What does the loss mean? It recovers the mean. Its origin: derived from likelihood.'
     - '8. Does it survive the edge cases? See the checklist. Known limits: outlier, extreme_logits.'
-    - '9. Does it already exist, and does it work on your data? Yes: scikit-learn, HalfTweedieLoss; scikit-learn,
-      the Tweedie regression example on insurance claims. `recipe validate` tries it on your data.'
+    - '9. Does it already exist, and does it work on your data? It exists: scikit-learn, HalfTweedieLoss;
+      scikit-learn, the Tweedie regression example on insurance claims. `recipe validate` tries it on
+      your data.'
   alternatives:
     - loss: poisson+exposure_weight
       fits: true
@@ -53,16 +55,16 @@ design:
         a huge rate, though with little weight.
     - loss: absolute_error
       fits: false
-      reason: absolute_error does not recover the mean.
+      reason: absolute_error does not recover the mean, given how your labels came about.
     - loss: huber
       fits: false
-      reason: huber does not recover the mean.
+      reason: huber does not recover the mean, given how your labels came about.
     - loss: gamma
       fits: false
       reason: It cannot take a label of zero.
     - loss: squared_log_error
       fits: false
-      reason: squared_log_error does not recover the mean.
+      reason: squared_log_error does not recover the mean, given how your labels came about.
   checklist:
     - check: minimizer
       expects: Training arrives at the mean.
@@ -82,4 +84,4 @@ design:
       expects: It is finite and accurate out to ±10,000, in float32 and float64.
     - check: degenerate
       expects: Zeros, ties and empty sets give finite values and right gradients.
-  fingerprint: f89f33575d-44136fa355-4143b4bfb5
+  fingerprint: v2-dff21cf9b2-44136fa355-a54c03e99f

@@ -22,11 +22,11 @@ design:
   output: z holds one score for each item.
   decision: Sort each list by score, highest first.
   assumptions:
-    - An item's worth is 2**grade - 1, and attention falls with the log of its position.
+    - An item's gain is 2**grade - 1, and attention falls with the log of its position.
   breaks:
     - The pair weights change at every re-sort, so the loss value is no measure of progress. Track NDCG.
-    - When grades are uncertain, its best scores do not always follow expected gain.
-    - Its gradient is right, but it has a kink and is not convex.
+    - When grades are uncertain, its best scores do not always give the best order.
+    - Its gradient is right, but it has a kink (a corner, where the slope jumps) and is not convex.
   steps:
     - '1. What are you predicting? An order of items (target: ranking). A grade for each item (labels:
       grades).'
@@ -35,14 +35,14 @@ design:
     - 4. If not, what does a mistake cost? Sort each list by score, highest first. The cost is the NDCG
       that the order loses.
     - '5. Can that be trained on? No: NDCG is flat and combinatorial.'
-    - '6. What stands in for it? Metric-aware gradients. It gives up having one fixed objective. Measured
-      against the true cost: when grades are uncertain, its best scores do not always follow expected
-      gain.'
+    - '6. What stands in for it? Metric-aware gradients: each pull is scaled by what it would do to the
+      metric. It gives up having one fixed objective. Measured against the true cost: when grades are
+      uncertain, its best scores do not always give the best order.'
     - '7. What does the loss mean? It recovers an order with high NDCG, though no one objective is being
       minimized. Its origin: heuristic/design choice.'
     - '8. Does it survive the edge cases? See the checklist. Known limits: minimizer, gradient.'
-    - '9. Does it already exist, and does it work on your data? Yes: loss-functions-lab, chapter 13. `recipe
-      validate` tries it on your data.'
+    - '9. Does it already exist, and does it work on your data? It exists: loss-functions-lab, chapter
+      13. `recipe validate` tries it on your data.'
   alternatives:
     - loss: listwise_softmax
       fits: true
@@ -50,12 +50,12 @@ design:
         looks at.
     - loss: approx_ndcg
       fits: true
-      reason: It also fits, but when grades are uncertain, its best scores do not always follow expected
-        gain.
+      reason: It also fits, but when grades are uncertain, its best scores do not always give the best
+        order.
     - loss: ranknet
       fits: true
-      reason: It also fits, but when grades are uncertain, its best scores do not always follow expected
-        gain.
+      reason: It also fits, but when grades are uncertain, its best scores do not always give the best
+        order.
   checklist:
     - check: minimizer
       expects: Training arrives at the best top of the list.
@@ -75,4 +75,4 @@ design:
       expects: It is finite and accurate out to ±10,000, in float32 and float64.
     - check: degenerate
       expects: Zeros, ties and empty sets give finite values and right gradients.
-  fingerprint: 7098f876a8-44136fa355-10ab9305da
+  fingerprint: v2-df7c9ced3b-44136fa355-a3c64f557e

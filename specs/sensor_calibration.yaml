@@ -16,7 +16,7 @@ design:
     z: []
   predict: z
   origin: hybrid
-  minimizer: a center between the mean and the median
+  minimizer: a robust center, which is the mean and the median when the noise is symmetric
   output: z is the prediction itself, with no activation.
   tuning:
     delta: Where squared turns into linear. Use 1.345 times the standard deviation of ordinary misses.
@@ -26,8 +26,9 @@ design:
     - 'lightgbm: objective=''huber'', alpha=0.6725'
   assumptions:
     - Apart from the mistakes, the noise is about symmetric, so that mean and median agree.
+    - Apart from the mistakes, values spread symmetrically. If they are skewed, give `largest_real`.
   breaks:
-    - On skewed data it is neither the mean nor the median.
+    - On skewed data it is in general neither the mean nor the median, and need not lie between them.
     - With delta far above the ordinary misses it is squared error; far below, absolute error.
     - On skewed data it is pulled off what you asked for, which is the price of ignoring extremes.
   steps:
@@ -40,10 +41,11 @@ design:
     - '5. Can that be trained on? Yes: its gradient matches its slopes, and it was convex wherever it
       was tried.'
     - '6. What stands in for it? Not needed: nothing has to stand in for it.'
-    - '7. What does the loss mean? It recovers a center between the mean and the median. Its origin: hybrid.'
+    - '7. What does the loss mean? It recovers a robust center, which is the mean and the median when
+      the noise is symmetric. Its origin: hybrid.'
     - '8. Does it survive the edge cases? See the checklist. Known limits: minimizer.'
-    - '9. Does it already exist, and does it work on your data? Yes: loss-functions-lab, chapter 5. Libraries
-      have it built in. `recipe validate` tries it on your data.'
+    - '9. Does it already exist, and does it work on your data? It exists: loss-functions-lab, chapter
+      5. Libraries have it built in. `recipe validate` tries it on your data.'
   alternatives:
     - loss: absolute_error
       fits: true
@@ -98,4 +100,4 @@ design:
       expects: It is finite and accurate out to ±10,000, in float32 and float64.
     - check: degenerate
       expects: Zeros, ties and empty sets give finite values and right gradients.
-  fingerprint: e896fdcc01-44136fa355-3e9c64e357
+  fingerprint: v2-1d825b38a6-44136fa355-4e83ac5885

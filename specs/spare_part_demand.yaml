@@ -32,14 +32,14 @@ design:
     - '2. What makes a prediction good? Add predictions up, or use one as an average (goal: mean). No,
       they are comparable (exposure: false).'
     - 3. Is there a natural probability model? Yes. Events that arrive independently give a Poisson count,
-      whose mean is modeled on the log scale.
+      whose mean is modeled on the log scale. Its deviance is twice this loss, plus a term in y alone.
     - '4. If not, what does a mistake cost? Not needed: the likelihood already gives the loss.'
     - '5. Can that be trained on? Not needed: a log-likelihood is smooth enough to train on.'
     - '6. What stands in for it? Not needed: nothing has to stand in for it.'
     - '7. What does the loss mean? It recovers the mean. Its origin: derived from likelihood.'
     - '8. Does it survive the edge cases? See the checklist. Known limits: outlier, extreme_logits.'
-    - '9. Does it already exist, and does it work on your data? Yes: scikit-learn, HalfPoissonLoss. Libraries
-      have it built in. `recipe validate` tries it on your data.'
+    - '9. Does it already exist, and does it work on your data? It exists: scikit-learn, HalfPoissonLoss.
+      Libraries have it built in. `recipe validate` tries it on your data.'
   alternatives:
     - loss: negative_binomial
       fits: true
@@ -51,8 +51,8 @@ design:
         need not add up to the total. Check the balance.
     - loss: squared_error
       fits: true
-      reason: It also fits, but is the less usual choice here. One wild label can move the fit as far
-        as it likes.
+      reason: It also fits, but is the less usual choice here. The largest labels that it is given pull
+        the hardest, so a few of them can decide the fit.
     - loss: absolute_error
       fits: false
       reason: absolute_error recovers the median, but you asked for the mean.
@@ -81,4 +81,4 @@ design:
       expects: It is finite and accurate out to ±10,000, in float32 and float64.
     - check: degenerate
       expects: Zeros, ties and empty sets give finite values and right gradients.
-  fingerprint: bdd3009bf6-44136fa355-b8625936c5
+  fingerprint: v2-70d181451d-44136fa355-02576d41f4

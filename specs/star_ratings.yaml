@@ -44,8 +44,8 @@ design:
     - '7. What does the loss mean? It recovers the probability of each grade, under proportional odds.
       Its origin: derived from likelihood.'
     - '8. Does it survive the edge cases? See the checklist. Known limits: gradient, label_noise, degenerate.'
-    - '9. Does it already exist, and does it work on your data? Yes: loss-functions-lab, chapter 18. `recipe
-      validate` tries it on your data.'
+    - '9. Does it already exist, and does it work on your data? It exists: loss-functions-lab, chapter
+      18. `recipe validate` tries it on your data.'
   alternatives:
     - loss: ranked_probability_score
       fits: true
@@ -61,7 +61,7 @@ design:
         the few rows that reach them.
     - loss: squared_error
       fits: false
-      reason: squared_error does not recover probabilities.
+      reason: squared_error recovers the mean, but you asked for probabilities.
     - loss: cross_entropy
       fits: false
       reason: It ignores the order, so one grade off is as wrong as four. It needs far more data to learn
@@ -87,4 +87,4 @@ design:
       expects: Zeros, ties and empty sets give finite values and right gradients.
     - check: threshold_collapse
       expects: Thresholds that meet or cross leave it finite.
-  fingerprint: c930271e88-44136fa355-357286a1c2
+  fingerprint: v2-ad33a8a89a-44136fa355-f854a4f8fe

@@ -25,8 +25,7 @@ design:
   assumptions:
     - Exactly one class is right, and the classes are as common in training as they will be later.
     - The penalty is added once to the summed loss. Against a mean loss, divide it by the number of rows.
-    - Features are standardized, and the loss is on the scale of a log-likelihood. Squared error is that
-      after division by twice the noise variance.
+    - Features are standardized, and the loss is on the scale of a log-likelihood.
   breaks:
     - A wrong label that the model sees through pulls as hard as any example can.
     - Every wrong class is equally wrong to it.
@@ -46,12 +45,12 @@ design:
     - '7. What does the loss mean? It recovers the probability of each class, when exactly one is right.
       Its origin: derived from Bayesian/MAP reasoning.'
     - '8. Does it survive the edge cases? See the checklist. Known limits: imbalance, label_noise.'
-    - '9. Does it already exist, and does it work on your data? Yes: loss-functions-lab, chapter 6; loss-functions-lab,
-      chapter 3. `recipe validate` tries it on your data.'
+    - '9. Does it already exist, and does it work on your data? It exists: loss-functions-lab, chapter
+      6; loss-functions-lab, chapter 3. `recipe validate` tries it on your data.'
   alternatives:
     - loss: squared_error
       fits: false
-      reason: squared_error does not recover the likeliest label.
+      reason: squared_error recovers the mean, but you asked for the likeliest label.
   checklist:
     - check: minimizer
       expects: Training arrives at the likeliest label.
@@ -71,4 +70,6 @@ design:
       expects: It is finite and accurate out to ±10,000, in float32 and float64.
     - check: degenerate
       expects: Zeros, ties and empty sets give finite values and right gradients.
-  fingerprint: 250178e943-44136fa355-1f63db3d81
+    - check: prior
+      expects: The penalty is your prior, and counts against the data as much as you said.
+  fingerprint: v2-9457464fd1-44136fa355-e229cd28a7
