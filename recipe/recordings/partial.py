@@ -16,7 +16,6 @@ from recipe.targets.spreads import weibull
 # Shares of the rows, and how much of the distribution each share gets to see. One sees all of it.
 Watched = tuple[tuple[float, float], ...]
 _WATCHED = ((0.4, 0.3), (0.4, 0.75), (0.2, 1))
-_BRIEFLY_WATCHED = ((0.8, 0.04), (0.2, 1))
 _BANDS = (0.1, 0.3, 0.5, 0.75, 0.93)  # The share of values below each edge between ranges.
 
 
@@ -74,7 +73,7 @@ class LowerBound(Partial):
         """With the lower part cut off too, two mistakes could cancel under one set of caps."""
         found = [self._watched(trial, signature, _WATCHED, "some")]
         if "cutoff" in trial.rows.data and len(trial.truth.kinds) == 1 and not trial.rescaled:
-            found.append(self._watched(trial, signature, _BRIEFLY_WATCHED, "most"))
+            found.append(self._watched(trial, signature, ((0.7, 0.55), (0.3, 1)), "many"))
         return found
 
 
@@ -129,7 +128,7 @@ class UpperBound(Partial):
 
     def record(self, trial: Trial, signature: Signature) -> list[Trial]:
         """Low limits alone would leave a high quantile nearly right, even with no correction."""
-        most = [] if trial.rescaled else [self._limited(trial, _BRIEFLY_WATCHED, "most")]
+        most = [] if trial.rescaled else [self._limited(trial, ((0.8, 0.04), (0.2, 1)), "most")]
         return [self._limited(trial, _WATCHED, "some"), *most]
 
 

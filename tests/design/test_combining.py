@@ -8,6 +8,7 @@ import yaml
 from recipe import api
 from recipe.catalogue.questions import questions
 from recipe.errors import InputError
+from recipe.formula.rewrite import inline
 from tests.support import failures, tried
 
 LATE = {"target": "duration", "labels": ["truncated", "lower_bound"]}
@@ -63,6 +64,15 @@ def test_a_loss_for_only_one_of_the_two_fails(choice):
     for left_out in design.modifiers[:2]:
         rest = "+".join([design.loss, *(each for each in design.modifiers if each != left_out)])
         assert "minimizer" in failures(answers, use=rest), rest
+
+
+@pytest.mark.parametrize("spread", ["skewed", "varying", "wear_out"])
+def test_an_own_likelihood_for_both_is_known_for_one(spread):
+    answers = {"target": "positive", "labels": ["truncated", "lower_bound"], "goal": "median"}
+    design = api.new(answers | {"spread": spread}).outcome.design
+    respelled = f"part(z=z1, {list(design.outputs)[1]}=2 * z2)"  # So that no catalogue loss is its twin.
+    loss = {key: inline(respelled, {"part": getattr(design, key)}) for key in ("formula", "predict")}
+    assert not failures(answers, **loss)
 
 
 def test_cox_must_allow_for_late_entry():
