@@ -7,6 +7,7 @@ from copy import copy
 from dataclasses import replace
 from unittest.mock import patch
 
+from recipe.checks import equivalence, prior
 from recipe.design import measuring, own_meaning
 from recipe.formula.syntax import parse
 from recipe.loss.evaluator import Evaluator
@@ -57,7 +58,17 @@ def _of_the_checks(subject, expected, until_failure):
     )
 
 
+def _of_the_rows_likelihood(subject, expected, *reading):
+    return repr(_trained_part(subject.loss)), expected.recordings, reading
+
+
+def _of_the_shapes(signature):
+    return repr(replace(signature, target=signature.target.name))
+
+
 STEPS = [
+    (prior, "_weights_of_the_prior", _of_the_rows_likelihood),
+    (equivalence, "_comparisons", _of_the_shapes),
     (measuring, "run_checks", _of_the_checks),
     (fitting, "solve", _of_a_search),
     (fitting, "polish", _of_a_search),
