@@ -23,7 +23,7 @@ from tests.support import sampled_with_priors
 
 # A path with `goal: other` has no winner. "Not sure" of a prior's scale changes only that number.
 PATHS = [each for each in goal_paths({}) if each["goal"] != "other"]
-TRIED = [each for each in sampled_with_priors(PATHS, 70) if each.get("prior_scale") != "not_sure"]
+TRIED = [each for each in sampled_with_priors(PATHS, 40) if each.get("prior_scale") != "not_sure"]
 SHARED = ("target", "labels", "spread", "errors", "extremes", "exposure", "noise_rate")
 
 

@@ -18,22 +18,26 @@ from recipe.errors import InputError, NothingFitsError
 from recipe.loss.evaluator import Evaluator
 from recipe.targets import targets
 from tests.paths import goal_paths, paths, with_its_goal, with_priors
-from tests.support import sampled_with_priors
+from tests.support import sampled, sampled_with_priors
 
 
 @pytest.mark.parametrize("target", targets())
 def test_each_path_ends_in_a_passing_loss_or_in_a_gap_that_is_explained(target):
+    """Every path has a nominee. A seeded sample of them is measured, and all are with RECIPE_FULL=1."""
     ends = Counter()
     plain = goal_paths({"target": target})
-    for given in [*plain, *(each for each in sampled_with_priors(plain, 60) if "prior" in each)]:
+    measured = [*sampled(plain, 40), *(each for each in sampled_with_priors(plain, 25) if "prior" in each)]
+    for given in [*plain, *(each for each in measured if "prior" in each)]:
         assert len(given) <= 8, given
         chooser = Chooser(resolve(given))
         if (gap := gap_in(chooser.answers)) or given["goal"] == "other":
             with pytest.raises(NothingFitsError, match=re.escape(gap.because) if gap else "Nothing fits"):
                 chooser.best()
-        else:
+        elif given in measured:
             assert chooser.best().fits
             ends["fits"] += 1
+        else:
+            assert next(chooser.nominees(), None), given
     assert ends["fits"]
 
 

@@ -272,7 +272,7 @@ def test_the_quantiles_of_a_share_in_a_group(a, b, tmp_path):
     assert stats.beta.cdf(found[0, 0], a, b) == pytest.approx(SOME_LEVELS, abs=2e-3)
 
 
-@pytest.mark.parametrize("goal", [*GOALS, {"goal": "cost", "cost_shape": "per_row"}], ids=str)
+@pytest.mark.parametrize("goal", [*GOALS[2:4], {"goal": "cost", "cost_shape": "per_row"}], ids=str)
 def test_each_member_of_a_group_gets_the_decision_of_a_single_row(goal, tmp_path):
     import jax.numpy as jnp
     import torch

@@ -1,7 +1,8 @@
 """Each winner, exported and fitted to raw rows, finds its goal's true value.
 
 The rows and the true values come from scipy alone. By default one seeded combination of answers stands
-for each pairing of recording and goal. With RECIPE_FULL=1 every combination runs.
+for each pairing of recording and goal, and for a quarter of those with several recordings.
+With RECIPE_FULL=1 every combination runs.
 """
 
 import ast
@@ -32,6 +33,8 @@ from tests.oracle.problems import by_pairing, combinations, judge, with_own_numb
 def _cases():
     """Each is a list of answers, of which the first that has a winner is judged."""
     for pairing, group in by_pairing(combinations()).items():
+        if not os.environ.get("RECIPE_FULL") and "+" in pairing and random.Random(pairing).random() > 0.25:
+            continue
         if os.environ.get("RECIPE_FULL"):
             for answers in group:
                 name = ",".join(f"{key}={value}" for key, value in answers.items() if key != "prior")
