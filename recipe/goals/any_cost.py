@@ -224,6 +224,9 @@ class AnyCost(Scored):
         regret = self.regret(guess, best, population)
         if regret <= _EXACT_REGRET * (10 if population.assumed else 1):
             return None
+        in_runs = population.grown and population.weights @ (population.widths > 1) > 0.5
+        if in_runs and abs(guess - best) <= 0.03 * population.spread:  # Such a grid is itself that far off.
+            return None
         said, right = apart(guess, best)
         share = f"{regret:.{1 if regret > 1e-3 else 2}%}" if regret < 1 else "all"
         told = (

@@ -15,6 +15,7 @@ _BELL = np.arange(-36, 37) / 8
 _WIDE = np.arange(-56, 57) / 4
 _NEGLIGIBLE = 1e-9  # A count with less probability than this is left out.
 _EVERY_COUNT_UP_TO, _MOST_COUNTS = 700, 150  # Over a longer range, each of so many atoms stands for a run.
+_SMALL_COUNTS = 100  # These keep their own atoms even then, since a cutoff among them must fall exactly.
 _lgamma = np.vectorize(math.lgamma, otypes=[float])
 
 
@@ -86,7 +87,8 @@ def counts(mean: float, size: float = math.inf, extra_zeros: float = 0) -> Popul
     low, high = max(mean - 7 * deviation, 0), mean + (7 if size == math.inf else 20) * deviation + 8
     # Even in the square root, so that the small counts each keep their own atom.
     roots = np.linspace(math.sqrt(low), math.sqrt(high), _MOST_COUNTS)
-    k = np.arange(np.ceil(high)) if high < _EVERY_COUNT_UP_TO else np.unique(np.round(roots**2))
+    one_by_one = np.arange(np.ceil(high) if high < _EVERY_COUNT_UP_TO else _SMALL_COUNTS * (low == 0))
+    k = one_by_one if high < _EVERY_COUNT_UP_TO else np.union1d(one_by_one, np.round(roots**2))
     widths = np.where(k > 0, np.gradient(k), 1)
     if size == math.inf:
         log_mass = k * math.log(mean) - _lgamma(k + 1)

@@ -75,6 +75,12 @@ def test_an_own_likelihood_for_both_is_known_for_one(spread):
     assert not failures(answers, **loss)
 
 
+@pytest.mark.parametrize("ceiling", [46, 500])
+def test_a_ceiling_on_large_truncated_counts_has_a_loss(ceiling):
+    answers = {"target": "count", "labels": "truncated", "spread": "overdispersed", "goal": "cost"}
+    assert api.new(answers | {"ceiling": ceiling}).outcome.design.name == "negative_binomial+truncated"
+
+
 def test_cox_must_allow_for_late_entry():
     assert api.new(LATE | {"goal": "order"}).outcome.design.name == "cox+truncated"
     assert failures(LATE | {"goal": "order"}, use="cox") == {"minimizer"}
